@@ -1,0 +1,88 @@
+#include "base/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Under AddressSanitizer every allocation is a chunk of its own, so that overruns are seen.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define CHUNK_BYTES 0
+#endif
+#endif
+#ifndef CHUNK_BYTES
+#define CHUNK_BYTES 8192
+#endif
+
+enum { ALIGNMENT = 16, CACHE_LINE = 64, READ_SLACK = 16, FIRST_LIST_CAPACITY = 4 };
+
+struct rlw_arena_chunk {
+  struct rlw_arena_chunk *previous;
+};
+
+static uint8_t *add_chunk(rlw_arena *arena, size_t bytes) {
+  const size_t alignment = CHUNK_BYTES != 0 ? CACHE_LINE : ALIGNMENT;
+  struct rlw_arena_chunk *chunk = calloc(1, alignment + bytes + READ_SLACK);
+  if (chunk == NULL) {
+    return NULL;
+  }
+  chunk->previous = arena->chunks;
+  arena->chunks = chunk;
+  return (uint8_t *)chunk + (alignment - (uintptr_t)chunk % alignment);
+}
+
+void *rlw_arena_alloc(rlw_arena *arena, uint64_t count, size_t element_size) {
+  if (count > INT32_MAX || count * element_size > INT32_MAX) {
+    return NULL;
+  }
+  const size_t bytes = ((size_t)count * element_size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  if (bytes >= CHUNK_BYTES / 4) {
+    return add_chunk(arena, bytes);
+  }
+  if (arena->next == NULL || bytes > (size_t)(arena->end - arena->next)) {
+    arena->next = add_chunk(arena, CHUNK_BYTES);
+    if (arena->next == NULL) {
+      return NULL;
+    }
+    arena->end = arena->next + CHUNK_BYTES;
+  }
+  arena->next += bytes;
+  return arena->next - bytes;
+}
+
+void *rlw_arena_copy(rlw_arena *arena, const void *data, uint64_t count, size_t element_size) {
+  void *copy = rlw_arena_alloc(arena, count, element_size);
+  if (copy != NULL && count != 0) {
+    memcpy(copy, data, (size_t)count * element_size);
+  }
+  return copy;
+}
+
+char *rlw_arena_text(rlw_arena *arena, const char *text, size_t length) {
+  char *copy = rlw_arena_alloc(arena, (uint64_t)length + 1, 1);
+  if (copy != NULL && length != 0) {
+    memcpy(copy, text, length);
+  }
+  return copy;
+}
+
+void *rlw_arena_grow(rlw_arena *arena, const void *list, size_t count, size_t element_size) {
+  if (count == 0) {
+    return rlw_arena_alloc(arena, FIRST_LIST_CAPACITY, element_size);
+  }
+  if (count < FIRST_LIST_CAPACITY || (count & (count - 1)) != 0) {
+    return (void *)list;
+  }
+  void *larger = rlw_arena_alloc(arena, (uint64_t)count * 2, element_size);
+  return larger != NULL ? memcpy(larger, list, count * element_size) : NULL;
+}
+
+void rlw_arena_free(rlw_arena *arena) {
+  // The arena may itself live in one of its chunks.
+  struct rlw_arena_chunk *chunk = arena->chunks;
+  *arena = (rlw_arena){0};
+  while (chunk != NULL) {
+    struct rlw_arena_chunk *previous = chunk->previous;
+    free(chunk);
+    chunk = previous;
+  }
+}
