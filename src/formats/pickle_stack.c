@@ -163,7 +163,7 @@ static rlw_status push_latin1(rlw_pickle_stack *stack, rlw_py *text) {
   for (uint32_t i = 0; i < length; i++) {
     const uint32_t is_lead = in[i] >> 6 == 3;
     invalid |= (in[i] > 0xc3) | (is_lead != (in[i + 1] >> 6 == 2));
-    bytes[count] = (uint8_t)(in[i] ^ (-is_lead & (in[i] ^ (in[i] << 6U | (in[i + 1] & 0x3fU)))));
+    bytes[count] = (uint8_t)(in[i] ^ (-is_lead & (in[i] ^ (in[i] * 64U + (in[i + 1] & 0x3fU)))));
     count += in[i] >> 6 != 2;
   }
   if (invalid) {
