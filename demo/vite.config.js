@@ -1,20 +1,31 @@
+import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
-import library from '../package.json' with { type: 'json' };
 
-const root = new URL('..', import.meta.url);
+/** @param {string} relative */
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
-// The page may import only what the package exports, exactly as an installed copy would allow.
-const alias = Object.entries(library.exports).map(([subpath, target]) => ({
-  find: new RegExp(`^${library.name}${subpath.slice(1)}$`),
-  replacement: fileURLToPath(new URL(typeof target === 'string' ? target : target.default, root)),
-}));
+/**
+ * Resolves `rlwasm` through the `exports` of this repository, so that the page can import only what
+ * an installed copy would allow.
+ * @type {import('vite').Plugin}
+ */
+const library = {
+  name: 'rlwasm-from-source',
+  enforce: 'pre',
+  resolveId(id) {
+    return /^rlwasm(\/|$)/.test(id) ? this.resolve(id, path('../package.json')) : null;
+  },
+};
 
 export default defineConfig({
   base: './',
-  resolve: { alias },
-  server: { fs: { allow: [fileURLToPath(root)] } },
-  // Pre-bundling would part MuJoCo's script from the .wasm file beside it.
-  optimizeDeps: { exclude: ['@mujoco/mujoco'] },
+  plugins: [library],
+  define: {
+    'import.meta.env.PHYSICS_BYTES': statSync(path('node_modules/@mujoco/mujoco/mujoco.wasm')).size,
+  },
+  server: { fs: { allow: [path('..')] } },
+  // Pre-bundling would part these scripts from the .wasm files beside them.
+  optimizeDeps: { exclude: ['@mujoco/mujoco', 'rlwasm'] },
   build: { target: 'es2022', assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
 });

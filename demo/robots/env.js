@@ -124,7 +124,7 @@ export class RobotEnv {
     return observation;
   }
 
-  dispose() {
+  close() {
     if (!this.data.isDeleted()) this.data.delete();
   }
 

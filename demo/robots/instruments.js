@@ -1,0 +1,125 @@
+import 'rlwasm/view';
+import { ObservationBars } from './observations.js';
+import { ScrollingPlot } from './plot.js';
+import { themeColor } from './theme.js';
+
+/** @import { Policy } from 'rlwasm' */
+/** @import { Crowd } from './crowd.js' */
+/** @import { Parts } from './parts.js' */
+
+const PLOTTED_STEPS = 80;
+const TIMING_INTERVAL_MILLISECONDS = 500;
+const TIMINGS_KEPT = 7;
+
+/** @param {number} value */
+const figure = (value) =>
+  value.toLocaleString('en', {
+    maximumFractionDigits: Math.abs(value) < 100 ? 1 : 0,
+    minimumFractionDigits: Math.abs(value) < 100 ? 1 : 0,
+  });
+
+/** From the theme's blue round to its orange. @param {number} i @param {number} count */
+const lineColor = (i, count) => `hsl(${205 + (175 * i) / Math.max(1, count - 1)} 85% 58% / 0.85)`;
+
+/** The bars, plots and figures that follow one crowd's leader. */
+export class Instruments {
+  #parts;
+  #crowd;
+  #plots;
+  #observations;
+  #time = 0;
+  #unseenStep = false;
+  /** @type {number[]} */
+  #timings = [];
+  #nextTiming = 0;
+  #window = { steps: 0, milliseconds: 0 };
+
+  /** @param {Parts} parts @param {Crowd} crowd @param {Policy} policy */
+  constructor(parts, crowd, policy) {
+    this.#parts = parts;
+    this.#crowd = crowd;
+    const { env } = crowd.leader;
+    const { low, high } = env.actionSpace;
+    const names = env.names('actuator');
+    parts.bars.spec = { action: { continuous: names.length, discrete: 0, names, low, high } };
+    this.#observations = new ObservationBars(
+      parts.observations,
+      parts.caption,
+      policy,
+      env.observationNames(),
+    );
+
+    const seconds = Math.ceil(PLOTTED_STEPS * env.dt);
+    this.#plots = {
+      actions: new ScrollingPlot(parts.actionPlot, {
+        series: names.map((label, i) => ({
+          label,
+          stroke: lineColor(i, names.length),
+          width: 1.25,
+        })),
+        seconds,
+        limit: 1.6 * high[0],
+      }),
+      reward: new ScrollingPlot(parts.rewardPlot, {
+        series: [
+          { stroke: () => themeColor('good'), fill: () => `${themeColor('good')}22`, width: 1.75 },
+        ],
+        seconds: 3 * seconds,
+      }),
+    };
+
+    const { length } = crowd.members;
+    const { parameters, observationSize } = policy.spec;
+    parts.batch.textContent =
+      length > 1 ? `policy, ${length} robots in one call` : 'policy, each step';
+    parts.network.textContent = `${observationSize} → ${names.length}, ${parameters.toLocaleString('en')} weights`;
+    parts.physicsTime.value = '–';
+  }
+
+  /** Notes the step that the crowd has just taken. @param {number} milliseconds What it cost. */
+  record(milliseconds) {
+    const { leader, action } = this.#crowd;
+    this.#time += leader.env.dt;
+    this.#plots.actions.push(this.#time, action);
+    this.#plots.reward.push(this.#time, [leader.reward]);
+    this.#window.steps++;
+    this.#window.milliseconds += milliseconds;
+    this.#unseenStep = true;
+  }
+
+  draw() {
+    const { leader, action, observation, lastReturn } = this.#crowd;
+    const parts = this.#parts;
+    if (this.#unseenStep) parts.bars.push(action);
+    if (this.#unseenStep || !this.#timings.length) this.#showTimings();
+    this.#unseenStep = false;
+    this.#observations.draw(observation);
+    for (const plot of Object.values(this.#plots)) plot.draw();
+    parts.steps.value = String(leader.env.steps);
+    parts.distance.value = figure(leader.pose.positions[3]);
+    parts.total.value = figure(leader.total);
+    parts.lastReturn.textContent =
+      lastReturn === undefined ? '' : `last episode ${figure(lastReturn)}`;
+    parts.fell.hidden = !leader.secondsDown;
+  }
+
+  repaint() {
+    for (const plot of Object.values(this.#plots)) plot.repaint();
+  }
+
+  dispose() {
+    for (const plot of Object.values(this.#plots)) plot.dispose();
+  }
+
+  #showTimings() {
+    if (performance.now() < this.#nextTiming) return;
+    this.#nextTiming = performance.now() + TIMING_INTERVAL_MILLISECONDS;
+    this.#timings = [this.#crowd.timePolicy(), ...this.#timings].slice(0, TIMINGS_KEPT);
+    const median = [...this.#timings].sort((a, b) => a - b)[(this.#timings.length - 1) >> 1];
+    this.#parts.policyTime.value = figure(median);
+    const { steps, milliseconds } = this.#window;
+    if (steps)
+      this.#parts.physicsTime.value = figure(Math.max(0, (1000 * milliseconds) / steps - median));
+    this.#window = { steps: 0, milliseconds: 0 };
+  }
+}
