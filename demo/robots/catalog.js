@@ -18,5 +18,5 @@ export const ROBOTS = [
   { name: 'halfcheetah', title: 'HalfCheetah', observationSize: 17, actionSize: 6, scale: 0.9, eyeLevel: 0.6, elevation: 0.24, shove: 200 },
   { name: 'walker2d', title: 'Walker2d', observationSize: 17, actionSize: 6, scale: 1, eyeLevel: 0.75, elevation: 0.2, shove: 120 },
   { name: 'hopper', title: 'Hopper', observationSize: 11, actionSize: 3, scale: 1.1, eyeLevel: 0.8, elevation: 0.2, shove: 60 },
-  { name: 'reacher', title: 'Reacher', observationSize: 11, actionSize: 2, scale: 0.2, eyeLevel: 0, elevation: 0.75, shove: 400 },
+  { name: 'reacher', title: 'Reacher', observationSize: 11, actionSize: 2, scale: 0.27, eyeLevel: 0.35, elevation: 0.5, shove: 400 },
 ];

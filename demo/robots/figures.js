@@ -28,7 +28,7 @@ const readRotation = (into, all, i) =>
 function placeInCrowd(i) {
   const row = Math.floor(Math.sqrt(i));
   const across = i - row * row - row;
-  const [sideways, back] = [across * 1.05 + (row % 2) * 0.45, row * 1.35];
+  const [sideways, back] = [across * 1.2 + (row % 2) * 0.45, row && 0.7 + row * 1.35];
   return new Vector3(0.8 * sideways - 0.6 * back, 0.6 * sideways + 0.8 * back, 0).multiplyScalar(
     SPACING,
   );
@@ -36,7 +36,9 @@ function placeInCrowd(i) {
 
 /** One shape of the body, in the frame of the link that carries it. @param {RobotEnv} env @param {number} geom */
 function shapeOf({ mujoco, model }, geom) {
-  const [radius, reach] = model.geom_size.subarray(3 * geom);
+  const [trueRadius, reach] = model.geom_size.subarray(3 * geom);
+  // Neighbours of equal radius would flicker where their ends overlap.
+  const radius = trueRadius * (1 - 0.025 * (geom % 3));
   const geometry =
     model.geom_type[geom] === mujoco.mjtGeom.mjGEOM_SPHERE.value
       ? new SphereGeometry(radius, 24, 16)
@@ -172,7 +174,7 @@ export class Figures extends Group {
       const effort = this.#efforts[member * this.#crowd.actionSize + motor];
       if (Math.abs(effort) > Math.abs(strongest)) strongest = effort;
     }
-    const strength = Math.sqrt(Math.abs(strongest)) * (member ? 0.55 : 1);
+    const strength = Math.abs(strongest) ** 0.3 * (member ? 0.6 : 1);
     return color.lerpColors(
       member ? follower : leader,
       strongest > 0 ? positive : negative,

@@ -1,13 +1,12 @@
 import 'rlwasm/view';
 import { ObservationBars } from './observations.js';
-import { ScrollingPlot } from './plot.js';
-import { themeColor } from './theme.js';
+import { actionPlot, rewardPlot } from './plot.js';
 
 /** @import { Policy } from 'rlwasm' */
 /** @import { Crowd } from './crowd.js' */
 /** @import { Parts } from './parts.js' */
 
-const PLOTTED_STEPS = 80;
+const PLOTTED_STEPS = 100;
 const TIMING_INTERVAL_MILLISECONDS = 500;
 const TIMINGS_KEPT = 7;
 
@@ -17,9 +16,6 @@ const figure = (value) =>
     maximumFractionDigits: Math.abs(value) < 100 ? 1 : 0,
     minimumFractionDigits: Math.abs(value) < 100 ? 1 : 0,
   });
-
-/** From the theme's blue round to its orange. @param {number} i @param {number} count */
-const lineColor = (i, count) => `hsl(${205 + (175 * i) / Math.max(1, count - 1)} 85% 58% / 0.85)`;
 
 /** The bars, plots and figures that follow one crowd's leader. */
 export class Instruments {
@@ -49,23 +45,10 @@ export class Instruments {
       env.observationNames(),
     );
 
-    const seconds = Math.ceil(PLOTTED_STEPS * env.dt);
+    parts.root.style.setProperty('--motors', String(names.length));
     this.#plots = {
-      actions: new ScrollingPlot(parts.actionPlot, {
-        series: names.map((label, i) => ({
-          label,
-          stroke: lineColor(i, names.length),
-          width: 1.25,
-        })),
-        seconds,
-        limit: 1.6 * high[0],
-      }),
-      reward: new ScrollingPlot(parts.rewardPlot, {
-        series: [
-          { stroke: () => themeColor('good'), fill: () => `${themeColor('good')}22`, width: 1.75 },
-        ],
-        seconds: 3 * seconds,
-      }),
+      actions: actionPlot(parts.actionPlot, names, high, PLOTTED_STEPS * env.dt),
+      reward: rewardPlot(parts.rewardPlot, 4 * PLOTTED_STEPS * env.dt),
     };
 
     const { length } = crowd.members;

@@ -22,7 +22,7 @@ import { followTheme, themeColor } from './theme.js';
 
 const FLOOR_TILES = 120;
 const TILE_PIXELS = 256;
-const CAMERA_DISTANCE = 4.9;
+const CAMERA_DISTANCE = 4.5;
 const CAMERA_BEARING = -0.93;
 const FIELD_OF_VIEW = 32;
 
