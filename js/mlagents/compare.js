@@ -1,0 +1,167 @@
+// Replays a recording's observations through a policy, and scores its actions against the record.
+import { RlwasmError } from '../errors.js';
+import { actionParts } from './action-parts.js';
+import { connect } from './feeds.js';
+import { isDemonstration } from './load.js';
+import { scoreBranch, scoreContinuous } from './scores.js';
+
+/** @typedef {import('./load.js').Demonstration} Demonstration */
+/** @typedef {import('./action-parts.js').ActionParts} ActionParts */
+/** @typedef {import('../index.js').Policy} Policy */
+
+/**
+ * @typedef {object} Scores
+ * @property {0 | 1 | null} lag null where the files differ in it
+ * @property {number} compared how many steps have a recorded answer
+ * @property {import('./scores.js').BranchScore[]} discrete
+ * @property {import('./scores.js').ContinuousScore[]} continuous
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {number} steps
+ * @property {ActionParts} actions the policy's answer to each step's observation
+ * @property {ActionParts} recorded the recorded answer to it, with the lag taken out
+ * @property {Uint8Array} answered 0 where none was recorded and `recorded` holds zeros
+ * @property {Scores | null} otherLag the scores had the other lag been right
+ * @property {string[]} warnings
+ */
+
+/** @typedef {Scores & Replay} Comparison */
+
+/** Observation values in one call of the policy. */
+const BATCH_VALUES = 1 << 18;
+
+/** @param {Demonstration} demonstration */
+const emptyActions = ({ steps, spec }) => ({
+  continuous: new Float32Array(steps * spec.continuousSize),
+  discrete: new Int32Array(steps * spec.discreteBranches.length),
+});
+
+/** @param {Demonstration} demonstration */
+function findEpisodeStarts({ steps, files, dones }) {
+  const starts = new Uint8Array(steps);
+  for (const { start, steps: count, doneStartsEpisode } of files) {
+    const delay = doneStartsEpisode ? 0 : 1;
+    starts.set(dones.subarray(start, start + count - delay), start + delay);
+    starts[start] = 1;
+  }
+  return starts;
+}
+
+/**
+ * @param {Policy} policy
+ * @param {Demonstration} demonstration
+ * @param {[string, import('./feeds.js').Feed][]} feeds
+ */
+function replay(policy, demonstration, feeds) {
+  const { steps, spec } = demonstration;
+  const actions = emptyActions(demonstration);
+  // An agent of its own, so that the policy's memory stays as the caller left it.
+  const agent = policy.spec.recurrent ? policy.agents(1) : undefined;
+  const starts = findEpisodeStarts(demonstration);
+  const batch = agent ? 1 : Math.ceil(BATCH_VALUES / policy.spec.observationSize);
+  try {
+    for (let first = 0; first < steps; first += batch) {
+      const count = Math.min(batch, steps - first);
+      if (starts[first]) agent?.reset();
+      const inputs = Object.fromEntries(feeds.map(([name, feed]) => [name, feed(first, count)]));
+      const { continuous, discrete } = actionParts((agent ?? policy).act(inputs));
+      actions.continuous.set(continuous, first * spec.continuousSize);
+      actions.discrete.set(discrete, first * spec.discreteBranches.length);
+    }
+  } finally {
+    agent?.dispose();
+  }
+  return actions;
+}
+
+/**
+ * Moves each recorded action beside the observation that it answers. An episode's last observation
+ * asks for no decision, so whatever follows it is no answer.
+ * @param {Demonstration} demonstration
+ * @param {(0 | 1)[]} lags one per file
+ */
+function align(demonstration, lags) {
+  const { steps, files, dones, hasAction, continuousActions, discreteActions } = demonstration;
+  const recorded = emptyActions(demonstration);
+  const answered = new Uint8Array(steps);
+  const [continuous, discrete] = [continuousActions.length / steps, discreteActions.length / steps];
+  files.forEach(({ start, steps: count, doneStartsEpisode }, file) => {
+    for (let step = start, from = start + lags[file]; from < start + count; step++, from++) {
+      if (!hasAction[from] || (dones[step] && !doneStartsEpisode)) continue;
+      answered[step] = 1;
+      for (let i = 0; i < continuous; i++) {
+        recorded.continuous[step * continuous + i] = continuousActions[from * continuous + i];
+      }
+      for (let i = 0; i < discrete; i++) {
+        recorded.discrete[step * discrete + i] = discreteActions[from * discrete + i];
+      }
+    }
+  });
+  return { recorded, answered, lag: lags.every((lag) => lag === lags[0]) ? lags[0] : null };
+}
+
+/**
+ * @param {ActionParts} actions
+ * @param {ReturnType<typeof align>} aligned
+ * @returns {Scores | null} null if no step has an answer
+ */
+function score(actions, { recorded, answered, lag }) {
+  const rows = Uint32Array.from(answered.keys()).filter((step) => answered[step]);
+  if (rows.length === 0) return null;
+  /** @type {<Score>(part: keyof ActionParts, of: (a: Float64Array, b: Float64Array) => Score) => Score[]} */
+  const scoreEach = (part, of) => {
+    const width = actions[part].length / answered.length;
+    const column = (/** @type {ActionParts} */ side, /** @type {number} */ index) =>
+      new Float64Array(rows).map((step) => side[part][step * width + index]);
+    return Array.from({ length: width }, (_, i) => of(column(actions, i), column(recorded, i)));
+  };
+  return {
+    lag,
+    compared: rows.length,
+    discrete: scoreEach('discrete', scoreBranch),
+    continuous: scoreEach('continuous', scoreContinuous),
+  };
+}
+
+/**
+ * How closely a policy's deterministic actions follow a recording. Throws MISMATCH if the two do
+ * not describe the same task.
+ * @param {Policy} policy
+ * @param {Demonstration} demonstration
+ * @param {{ lag?: 0 | 1 }} [options] `lag` overrides each file's `actionLag`
+ * @returns {Comparison}
+ */
+export function compareDemonstration(policy, demonstration, { lag } = {}) {
+  if (!Object(policy).spec?.inputs || !isDemonstration(demonstration)) {
+    throw new RlwasmError(
+      'BAD_ARGUMENT',
+      'compareDemonstration takes what loadPolicy and loadDemonstration resolve to, in that order.',
+    );
+  }
+  if (lag !== undefined && lag !== 0 && lag !== 1) {
+    throw new RlwasmError('BAD_ARGUMENT', `lag must be 0 or 1, not ${lag}.`);
+  }
+  const { feeds, warnings } = connect(policy, demonstration);
+  const actions = replay(policy, demonstration, feeds);
+  const lags = demonstration.files.map(({ actionLag }) => lag ?? actionLag);
+  const aligned = align(demonstration, lags);
+  const scores = score(actions, aligned);
+  if (!scores) {
+    throw new RlwasmError(
+      'MISMATCH',
+      'No observation of the recording has a recorded action to compare with. Record more steps.',
+    );
+  }
+  const otherLags = lags.map((used) => (used ? 0 : 1));
+  return {
+    steps: demonstration.steps,
+    ...scores,
+    otherLag: score(actions, align(demonstration, otherLags)),
+    warnings,
+    actions,
+    recorded: aligned.recorded,
+    answered: aligned.answered,
+  };
+}
