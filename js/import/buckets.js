@@ -1,0 +1,100 @@
+// Reads MLGO's vocabulary: one NAME.buckets file of quantiles for each feature.
+import { RlwasmError } from '../errors.js';
+import { listFolder, locate, readSource } from '../source.js';
+import { isObject } from './recipe-fields.js';
+import { openWorkbench } from './workbench.js';
+
+/** @typedef {Awaited<ReturnType<typeof openWorkbench>>} Workbench */
+
+export const BUCKETS = '.buckets';
+
+/**
+ * @param {Workbench} bench
+ * @param {string} feature
+ * @param {Uint8Array} bytes
+ * @returns {Float64Array}
+ */
+export function parseBuckets(bench, feature, bytes) {
+  const list = bench.words([0, 0]);
+  bench.call('read_buckets', bench.text(feature + BUCKETS), bench.bytes(bytes), bytes.length, list);
+  const [quantiles, count] = bench.readWords(list, 2);
+  return new Float64Array(bench.buffer, quantiles, count).slice();
+}
+
+/**
+ * The source of each feature's quantiles, from files or from an object of them by name.
+ * @param {any} files
+ * @returns {Map<string, any>}
+ */
+export function sourcesByFeature(files) {
+  const nameOf = (/** @type {any} */ file) =>
+    file?.name ?? decodeURIComponent(locate(file)?.pathname ?? '');
+  /** @type {[string, any][]} */
+  const named = isObject(files)
+    ? Object.entries(files)
+    : Array.from(files, (file) => /** @type {[string, any]} */ ([nameOf(file), file])).filter(
+        ([name]) => name.endsWith(BUCKETS),
+      );
+  const sources = new Map();
+  for (const [name, source] of named) {
+    const feature = name.endsWith(BUCKETS)
+      ? name.slice(name.lastIndexOf('/') + 1, -BUCKETS.length)
+      : name;
+    if (sources.has(feature)) {
+      throw new RlwasmError(
+        'BAD_ARGUMENT',
+        `Two files are named "${feature}${BUCKETS}". Pass one.`,
+      );
+    }
+    sources.set(feature, source);
+  }
+  return sources;
+}
+
+/**
+ * @param {string | URL} folder
+ * @param {readonly string[]} [names]
+ */
+async function filesOfFolder(folder, names) {
+  if (names === undefined) {
+    const files = await listFolder(folder);
+    if (files !== null) return files;
+    throw new RlwasmError(
+      'MISSING_FILE',
+      `"${folder}" is not a local folder. For a URL, list the features in the option \`names\`.`,
+    );
+  }
+  const base = new URL(locate(folder) ?? folder);
+  if (!base.pathname.endsWith('/')) base.pathname += '/';
+  const fileOf = (/** @type {string} */ name) =>
+    encodeURIComponent(name.endsWith(BUCKETS) ? name : name + BUCKETS);
+  return names.map((name) => new URL(fileOf(name), base));
+}
+
+/**
+ * Each feature's quantiles, by its name.
+ * @param {string | URL | Iterable<any> | ArrayLike<any> | Record<string, any>} source a folder, its
+ *   files (paths, URLs or Files), or an object of sources by feature name
+ * @param {{ names?: readonly string[], signal?: AbortSignal }} [options] `names` lists the features
+ *   of a folder that is behind a URL
+ * @returns {Promise<Record<string, Float64Array>>}
+ */
+export async function buildQuantileMap(source, { names, signal } = {}) {
+  const isFolder = typeof source === 'string' || source instanceof URL;
+  const sources = sourcesByFeature(isFolder ? await filesOfFolder(source, names) : (source ?? []));
+  if (sources.size === 0) {
+    const place = isFolder ? `in "${source}"` : 'among those given';
+    throw new RlwasmError(
+      'MISSING_FILE',
+      `There is no ${BUCKETS} file ${place}. Pass the folder that holds them, or its files.`,
+    );
+  }
+  const features = [...sources.keys()].sort();
+  const files = await Promise.all(
+    features.map((name) => readSource(sources.get(name), { signal })),
+  );
+  const bench = await openWorkbench('import', { signal });
+  return Object.fromEntries(
+    features.map((name, i) => [name, parseBuckets(bench, name, files[i].bytes)]),
+  );
+}

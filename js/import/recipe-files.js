@@ -1,0 +1,58 @@
+// Finds the files that a recipe names.
+import { RlwasmError } from '../errors.js';
+import { readBeside, readSource } from '../source.js';
+import { unzip } from './zip.js';
+
+/**
+ * @typedef {object} Recipe
+ * @property {Record<string, any>} keys
+ * @property {import('../source.js').SourceFile} file
+ * @property {import('../load.js').LoadOptions} options
+ * @property {Awaited<ReturnType<typeof import('./workbench.js').openWorkbench>>} bench
+ */
+
+/**
+ * @param {Recipe} recipe
+ * @param {any} source a path from the recipe's folder or, in a recipe object, any source
+ */
+export async function readNamedFile({ file, options }, source) {
+  if (typeof source !== 'string') return readSource(source, { signal: options.signal });
+  const found = await readBeside(file, source.replaceAll('\\', '/'), options);
+  if (found !== null) return found;
+  throw new RlwasmError(
+    'MISSING_FILE',
+    `The recipe needs "${source}", which was not found. Put it beside the recipe, or pass it in ` +
+      'the option `files`.',
+  );
+}
+
+/**
+ * Copies the weights into the workbench.
+ * @param {Recipe} recipe
+ * @param {import('./recipe-fields.js').Fields} fields
+ * @returns {Promise<number[]>} the words of an `rlw_weights`
+ */
+export async function placeWeights(recipe, fields) {
+  const { bench } = recipe;
+  const scope = fields.text('scope');
+  const source = fields.required(
+    'weights',
+    'the name of an .npz or .safetensors file',
+    (value) => typeof value === 'string' || (typeof value === 'object' && !Array.isArray(value)),
+  );
+  const { bytes, name } = await readNamedFile(recipe, source);
+  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[8] !== 0x7b;
+  const files = isZip
+    ? await unzip(bytes, (member) => member.endsWith('.npy'))
+    : { [name || 'weights']: bytes };
+  const entries = Object.entries(files);
+  if (entries.length === 0) {
+    throw new RlwasmError(
+      'BAD_FILE',
+      `"${name || 'weights'}" is a zip with no NumPy arrays. Save the weights with numpy.savez, ` +
+        "each under its variable's name.",
+    );
+  }
+  const words = entries.flatMap(([key, data]) => [bench.text(key), bench.bytes(data), data.length]);
+  return [bench.words(words), entries.length, bench.text(scope ?? null)];
+}
