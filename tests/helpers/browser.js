@@ -1,8 +1,11 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { delimiter, extname, join, resolve, sep } from 'node:path';
+import { tmpdir } from 'node:os';
+import { extname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { onPath } from '../../scripts/commands.js';
 
 const CONTENT_TYPES = {
   '.css': 'text/css',
@@ -15,20 +18,53 @@ const CONTENT_TYPES = {
   '.wasm': 'application/wasm',
 };
 
-/** The program that the environment variable names, or the first of `names` on PATH. */
-export function findProgram(variable, names) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const path = process.env[variable] ?? candidates.find(existsSync);
-  if (!path) throw new Error(`${names[0]} is not on PATH. Install it, or set ${variable}.`);
+const BROWSERS = {
+  CHROMIUM: ['chromium', 'chromium-browser', 'google-chrome'],
+  FIREFOX: ['firefox', 'firefox-esr'],
+};
+
+// Firefox is to reach the local server only: with no name look-ups it cannot call home.
+const FIREFOX_PREFERENCES = {
+  'network.dns.disabled': true,
+  'network.captive-portal-service.enabled': false,
+  'network.connectivity-service.enabled': false,
+  'datareporting.policy.dataSubmissionEnabled': false,
+  'dom.max_script_run_time': 0,
+};
+
+/** The browser that the environment variable `name` gives, or the one on PATH, if any. */
+export const findBrowser = (name) => process.env[name] ?? onPath(...BROWSERS[name]);
+
+function requireBrowser(name) {
+  const path = findBrowser(name);
+  if (!path) throw new Error(`${BROWSERS[name][0]} is not on PATH. Install it, or set ${name}.`);
   return path;
+}
+
+/** Opens a page in headless Firefox, which Playwright cannot drive unless it is its own build. */
+export async function openInFirefox(url) {
+  const program = requireBrowser('FIREFOX');
+  const profile = await mkdtemp(join(tmpdir(), 'rlwasm-firefox-'));
+  const lines = Object.entries(FIREFOX_PREFERENCES).map(([k, v]) => `user_pref("${k}", ${v});\n`);
+  await writeFile(join(profile, 'user.js'), lines);
+  const args = ['--headless', '--no-remote', '--profile', profile, url];
+  const firefox = spawn(program, args, { stdio: 'ignore' });
+  const exited = once(firefox, 'exit');
+  return {
+    exited,
+    async close() {
+      firefox.kill();
+      await exited;
+      await rm(profile, { recursive: true, force: true, maxRetries: 10 });
+    },
+  };
 }
 
 /** The machine's headless Chromium, as a Playwright browser. */
 export async function launchChromium({ args = [], ...options } = {}) {
   const { chromium } = await import('playwright-core');
   return chromium.launch({
-    executablePath: findProgram('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']),
+    executablePath: requireBrowser('CHROMIUM'),
     args: ['--disable-quic', '--enable-unsafe-swiftshader', ...args],
     ...options,
   });

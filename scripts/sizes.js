@@ -1,0 +1,35 @@
+// What a page downloads: minified, gzipped JavaScript with its wasm.
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { ROOT } from './commands.js';
+
+export const gzipSize = (bytes) => gzipSync(bytes, { level: 9 }).length;
+
+/** The gzip bytes of the chunks that hold `modules`, and of all that those import statically. */
+export async function downloadSize(...modules) {
+  const { metafile, outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ['js/index.js'],
+    outdir: 'chunks',
+    format: 'esm',
+    bundle: true,
+    splitting: true,
+    minify: true,
+    metafile: true,
+    write: false,
+  });
+  const chunks = Object.keys(metafile.outputs);
+  const holder = (module) => {
+    const chunk = chunks.find((name) => module in metafile.outputs[name].inputs);
+    if (!chunk) throw new Error(`The main entry never loads ${module}.`);
+    return chunk;
+  };
+  const needed = new Set(modules.map(holder));
+  for (const chunk of needed) {
+    for (const { path, kind } of metafile.outputs[chunk].imports) {
+      if (kind === 'import-statement') needed.add(path);
+    }
+  }
+  const contents = (chunk) => outputFiles.find(({ path }) => path === ROOT + chunk).contents;
+  return [...needed].reduce((sum, chunk) => sum + gzipSize(contents(chunk)), 0);
+}
