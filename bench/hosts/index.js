@@ -1,0 +1,24 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { pinnedProgram } from '../../scripts/programs.js';
+import { runInBrowser } from './browser.js';
+
+export function nodeProgram(name) {
+  const program = name === 'node' ? process.execPath : pinnedProgram(name);
+  if (!program) throw new Error(`Installing ${name} needs micromamba. Try --host node.`);
+  return program;
+}
+
+async function runInNode(name, settings, report) {
+  const child = fork(new URL('node.js', import.meta.url), {
+    execPath: nodeProgram(name),
+    stdio: ['ignore', 2, 2, 'ipc'],
+  });
+  child.on('message', report).send(settings);
+  const [code, signal] = await once(child, 'close');
+  if (code !== 0) throw new Error(`${name} stopped with ${signal ?? code}.`);
+}
+
+/** Runs the suites in one host, calling `report` with each result. */
+export const runInHost = (name, settings, report) =>
+  (name.startsWith('node') ? runInNode : runInBrowser)(name, settings, report);

@@ -1,0 +1,98 @@
+// Races rlwasm against ONNX Runtime on ONNX files from elsewhere, for one agent.
+import { loadPolicy } from '../../js/index.js';
+import { createSession } from '../engines/ort.js';
+import { MODES } from '../engines/rlwasm.js';
+import { sizeOf } from '../models/graph.js';
+import { randomFloats, uniformSource } from '../models/random.js';
+import { disposeAll, largestError, race } from '../race.js';
+
+const TENSOR_DATA = {
+  float32: (values) => values,
+  float64: (values) => Float64Array.from(values),
+  int32: (values) => Int32Array.from(values),
+  int64: (values) => BigInt64Array.from(values, BigInt),
+  bool: (values) => Uint8Array.from(values),
+  uint8: (values) => Uint8Array.from(values),
+};
+
+function inventInputs(spec) {
+  const uniform = uniformSource(3);
+  const invent = ({ size, role, kind, image }) => {
+    if (role === 'observation' && kind === 'real') {
+      return randomFloats(uniform, size, image ? 0 : -1, 1);
+    }
+    const isOn = role === 'mask' || role === 'unused' || kind === 'boolean';
+    return new Float32Array(size).fill(isOn ? 1 : 0);
+  };
+  return Object.fromEntries(spec.inputs.map((input) => [input.name, invent(input)]));
+}
+
+function ortFeeds(ort, session, inputs) {
+  const tensors = session.inputMetadata.map(({ name, type, shape }) => {
+    const dims = shape.map((length) => (Number.isInteger(length) && length >= 0 ? length : 1));
+    const values = inputs[name] ?? new Float32Array(sizeOf(dims));
+    return [name, new ort.Tensor(type, TENSOR_DATA[type](values), dims)];
+  });
+  return Object.fromEntries(tensors);
+}
+
+/**
+ * The largest error over the outputs that ONNX Runtime repeats. It samples where the file does and
+ * rlwasm gives the mode, so an output that changes between runs cannot be compared.
+ */
+async function compareOutputs(policy, inputs, session, feeds) {
+  const runs = [];
+  for (let i = 0; i < 20; i++) runs.push(await session.run(feeds));
+  const errors = Object.entries(policy.run(inputs))
+    .map(([name, actual]) => [
+      actual,
+      runs.map((outputs) => Array.from(outputs[name].data, Number)),
+    ])
+    .filter(([, repeats]) => repeats.every((repeat) => largestError(repeat, repeats[0]) === 0))
+    .map(([actual, repeats]) => largestError(actual, repeats[0]));
+  const largest = Math.max(0, ...errors);
+  if (!(largest <= 1e-3)) throw new Error(`rlwasm differs from ONNX Runtime by ${largest}.`);
+  return largest;
+}
+
+/** `act` on the observations, as a simulator calls it, or `run` where the action is not known. */
+function rlwasmRunner(policy, inputs) {
+  const given = policy.spec.inputs.filter(({ role }) => role === 'observation' || role === 'mask');
+  const observation = Object.fromEntries(given.map(({ name }) => [name, inputs[name]]));
+  const step = policy.spec.action.problem
+    ? () => policy.run(inputs)
+    : () => policy.act(observation);
+  return { step, dispose: () => policy.dispose() };
+}
+
+async function measure({ path, besides }, { runtimes, readModel, seconds, wants }) {
+  const onnx = await readModel(path);
+  const files = {};
+  for (const beside of besides) files[beside.split('/').at(-1)] = await readModel(beside);
+  const externalData = Object.entries(files).map(([name, data]) => ({ path: name, data }));
+  const exact = await loadPolicy(onnx, { files });
+  const inputs = inventInputs(exact.spec);
+  const runners = { exact: rlwasmRunner(exact, inputs) };
+  if (wants('fast')) {
+    runners.fast = rlwasmRunner(await loadPolicy(onnx, { files, ...MODES.fast }), inputs);
+  }
+  const errors = {};
+  for (const [name, ort] of Object.entries(runtimes).filter(([name]) => wants(name))) {
+    const session = await createSession(ort, onnx, { externalData });
+    const feeds = ortFeeds(ort, session, inputs);
+    errors.exact = await compareOutputs(exact, inputs, session, feeds);
+    const step = () => session.run(feeds);
+    runners[name] = { isAsync: true, step, dispose: () => session.release() };
+  }
+  const times = await race(runners, seconds);
+  await disposeAll(runners);
+  return { agents: 1, times, errors };
+}
+
+export const real = ({ modelFiles }) =>
+  modelFiles
+    .filter((path) => path.endsWith('.onnx'))
+    .map((path) => {
+      const besides = modelFiles.filter((other) => other === `${path}.data`);
+      return { name: path, measure: (context) => measure({ path, besides }, context) };
+    });
