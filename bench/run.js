@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { installPackages } from '../scripts/commands.js';
 
 const HOSTS = ['chromium', 'firefox', 'node20', 'node26'];
-const WIDE = ['headline', 'ops', 'crowds', 'calls', 'loading', 'process'];
+const WIDE = ['headline', 'ops', 'features', 'crowds', 'calls', 'loading', 'process'];
 const USAGE = `Usage: npm run bench -- [options]
 
   --host LIST      ${HOSTS.join(', ')}, node (this one) or all; default chromium

@@ -4,11 +4,12 @@ import { prepareLiteRt } from '../engines/litert.js';
 import { prepareOrt } from '../engines/ort.js';
 import { preparePlain } from '../engines/plain.js';
 import { prepareTfjs } from '../engines/tfjs.js';
+import { features } from './features.js';
 import { loading } from './loading.js';
 import { calls, crowds, headline, ops } from './networks.js';
 import { real } from './real.js';
 
-const SUITES = { headline, ops, crowds, calls, loading, real };
+const SUITES = { headline, ops, features, crowds, calls, loading, real };
 
 /** Billions of multiply-adds a second from a loop that does nothing else. */
 async function measurePeak({ wasm, multiplyAddsPerTurn }) {
