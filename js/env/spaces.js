@@ -37,7 +37,7 @@ import { RlwasmError } from '../errors.js';
  */
 
 const MAX_DEPTH = 32;
-const MAX_BOX_SIZE = 2 ** 26;
+export const MAX_BOX_SIZE = 2 ** 26;
 
 /** @type {(value: any) => value is ArrayLike<any> & Iterable<any>} */
 export const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
@@ -59,7 +59,7 @@ export function flatten(value) {
 }
 
 /** @type {(value: any) => number[]} */
-const shapeOf = (value) => (isList(value) ? [value.length, ...shapeOf(value[0])] : []);
+export const shapeOf = (value) => (isList(value) ? [value.length, ...shapeOf(value[0])] : []);
 
 /** @type {(path: string, problem: string) => RlwasmError} */
 const badSpace = (path, problem) => new RlwasmError('ENVIRONMENT', `${path} ${problem}.`);

@@ -1,0 +1,103 @@
+import { RlwasmError } from '../errors.js';
+import { findLatent } from './latent.js';
+import { readSpace } from './spaces.js';
+import { createWrapper, mapParts, spaceOf, unitBox } from './wrapper.js';
+
+/** @import { Environment, Space } from './spaces.js' */
+
+/**
+ * @typedef {object} PartOptions
+ * @property {string | number | ((observation: any) => any)} [select] the part to encode, as a key
+ *   (with dots where nested) or a function. By default, the whole observation
+ * @property {(observation: any, latent: any) => any} [assign] makes the new observation of the
+ *   whole old one and the latent, and is also called once with their spaces. By default the latent
+ *   replaces the part that a key selects, or else the whole observation
+ */
+
+/**
+ * A copy of the dicts and tuples around the leaves, which `assign` is then free to change.
+ * @type {(space: Space, value: any) => any}
+ */
+function copyStructure(space, value) {
+  if (!('spaces' in space) || value === undefined) return value;
+  const parts = mapParts(space.spaces, (part, key) => copyStructure(part, value[key]));
+  return space.type === 'dict' ? { ...value, ...parts } : parts;
+}
+
+/** @type {(space: Space) => any} */
+const treeOf = (space) => ('spaces' in space ? mapParts(space.spaces, treeOf) : space);
+
+/**
+ * @param {Space} space
+ * @param {string | number} key
+ */
+function accessorsOf(space, key) {
+  const isWhole = 'spaces' in space && Object.hasOwn(space.spaces, key);
+  const steps = isWhole ? [String(key)] : String(key).split('.');
+  /** @type {(tree: any, path: string[]) => any} */
+  const follow = (tree, path) =>
+    path.reduce((part, step) => (Object.hasOwn(part ?? {}, step) ? part[step] : undefined), tree);
+  if (!('spaces' in space) || follow(treeOf(space), steps) === undefined) {
+    const keys =
+      'spaces' in space
+        ? `Its keys are ${Object.keys(space.spaces).join(', ')}`
+        : 'Leave `select` out';
+    throw new RlwasmError(
+      'BAD_ARGUMENT',
+      `The observation has no part "${key}" to select. ${keys}.`,
+    );
+  }
+  return {
+    select: (/** @type {any} */ observation) => follow(observation, steps),
+    assign(/** @type {any} */ observation, /** @type {any} */ latent) {
+      follow(observation, steps.slice(0, -1))[steps[steps.length - 1]] = latent;
+      return observation;
+    },
+  };
+}
+
+/**
+ * Replaces the observation, or a part of it, with an encoder's latent mean.
+ * @param {Environment} env
+ * @param {{ spec: any, run: (inputs: any) => Record<string, any> }} encoder from `loadPolicy`.
+ *   Clones share it
+ * @param {PartOptions & import('./latent.js').LatentOptions} [options]
+ * @returns {import('./wrapper.js').Wrapper}
+ */
+export function encodeObservations(env, encoder, options = {}) {
+  const innerSpace = spaceOf(env, 'observationSpace');
+  if (typeof encoder?.run !== 'function') {
+    throw new RlwasmError(
+      'BAD_ARGUMENT',
+      'The encoder must be the awaited result of loadPolicy().',
+    );
+  }
+  const { input, outputIndex, size } = findLatent(encoder.spec, options);
+  const output = encoder.spec.outputs[outputIndex];
+  const { select: chosen = (/** @type {any} */ whole) => whole } = options;
+  const defaults =
+    typeof chosen === 'function'
+      ? { select: chosen, assign: (/** @type {any} */ _, /** @type {any} */ latent) => latent }
+      : accessorsOf(innerSpace, chosen);
+  const assign = options.assign ?? defaults.assign;
+  /** @param {any} observation */
+  const convert = (observation) => {
+    const values = encoder.run({ [input.name]: defaults.select(observation) })[output.name];
+    if (values.length !== output.size) {
+      throw new RlwasmError(
+        'ENVIRONMENT',
+        `The selected observation has ${values.length / output.size} times the ${input.size} values that the encoder takes.`,
+      );
+    }
+    return assign(copyStructure(innerSpace, observation), values.slice(0, size));
+  };
+  const space = readSpace(
+    assign(treeOf(innerSpace), unitBox([size])),
+    'What assign gives for the spaces',
+  );
+  return createWrapper(env, {
+    innerSpace,
+    observation: { space, convert },
+    wrap: (clone) => encodeObservations(clone, encoder, options),
+  });
+}

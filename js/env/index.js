@@ -1,0 +1,10 @@
+export { encodeObservations } from './encode.js';
+export { evaluate } from './evaluate.js';
+export { normalizeEnv } from './normalize.js';
+export { stackFrames } from './stack.js';
+
+/**
+ * @typedef {import('./spaces.js').Environment} Environment
+ * @typedef {import('./spaces.js').Space} Space
+ * @typedef {import('./wrapper.js').Wrapper} Wrapper
+ */

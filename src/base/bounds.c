@@ -1,0 +1,38 @@
+#include "base/bounds.h"
+
+#include <math.h>
+
+static double clip(double x, double low, double high) {
+  const double raised = x < low ? low : x;
+  return raised > high ? high : raised;
+}
+
+bool rlw_bounds_are_finite(const rlw_bounds *bounds) {
+  bool are_finite = true;
+  for (uint32_t i = 0; i < bounds->count; i++) {
+    are_finite &= isfinite(rlw_bounds_radius(bounds, i)) != 0;
+  }
+  return are_finite;
+}
+
+void rlw_bounds_normalize(const rlw_bounds *bounds, double *values, uint32_t size) {
+  if (!rlw_bounds_are_finite(bounds)) {
+    return;
+  }
+  for (uint32_t i = 0, at = 0; i<size; i++, at += bounds->count> 1) {
+    const double radius = rlw_bounds_radius(bounds, at);
+    const double share = radius > 0 ? (values[i] / 2 - bounds->low[at] / 2) / radius : 0.5;
+    values[i] = isnan(values[i]) ? values[i] : clip(2 * share - 1, -1, 1);
+  }
+}
+
+void rlw_bounds_denormalize(const rlw_bounds *bounds, double *values, uint32_t size) {
+  if (!rlw_bounds_are_finite(bounds)) {
+    return;
+  }
+  for (uint32_t i = 0, at = 0; i<size; i++, at += bounds->count> 1) {
+    const double share = (clip(values[i], -1, 1) + 1) / 2;
+    const double mixed = (1 - share) * bounds->low[at] + share * bounds->high[at];
+    values[i] = clip(mixed, bounds->low[at], bounds->high[at]);
+  }
+}
