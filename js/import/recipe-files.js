@@ -30,7 +30,7 @@ export async function readNamedFile({ file, options }, source) {
  * Copies the weights into the workbench.
  * @param {Recipe} recipe
  * @param {import('./recipe-fields.js').Fields} fields
- * @returns {Promise<number[]>} the words of an `rlw_weights`
+ * @returns {Promise<number[]>} the words of an `rlw_weight_source`
  */
 export async function placeWeights(recipe, fields) {
   const { bench } = recipe;

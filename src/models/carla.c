@@ -5,6 +5,7 @@
 #include "base/shape.h"
 #include "builder/blocks.h"
 #include "models/carla_actions.h"
+#include "models/padding.h"
 #include "models/variables.h"
 
 enum { IMAGE, COMMAND, SPEED, DISTANCE, INPUTS };
@@ -89,11 +90,11 @@ static rlw_status check_filters_fit(const rlw_carla *model, rlw_error *error) {
 }
 
 // A layer that the recipe leaves out can go unnoticed by the shapes of the others.
-static void refuse_extra_layer(const rlw_variables *variables, const char *kind, uint32_t number,
+static void refuse_extra_layer(rlw_variables *variables, const char *kind, uint32_t number,
                                const char *option) {
   const layer_name name = numbered(kind, number, "/weights");
   if (rlw_variable_exists(variables, name.text)) {
-    rlw_builder_fail(variables->builder, RLW_MISMATCH,
+    rlw_builder_fail(variables->reader.builder, RLW_MISMATCH,
                      "The weights hold \"%s\", a layer that the recipe does not have. Give the "
                      "\"%s\" that the network was trained with.",
                      name.text, option);
@@ -134,7 +135,7 @@ static double *read_statistic(const rlw_variables *variables, const char *name, 
   if (given == NULL) {
     rlw_variable_array(variables, name, RLW_SHAPE(size), &array);
   }
-  double *numbers = rlw_builder_alloc(variables->builder, size, sizeof *numbers);
+  double *numbers = rlw_builder_alloc(variables->reader.builder, size, sizeof *numbers);
   if (numbers != NULL) {
     rlw_array_to_f64(&array, numbers);
   }
@@ -143,7 +144,7 @@ static double *read_statistic(const rlw_variables *variables, const char *name, 
 
 static void filter_inputs(rlw_variables unscoped, const rlw_carla *model,
                           rlw_value inputs[INPUTS]) {
-  rlw_builder *builder = unscoped.builder;
+  rlw_builder *builder = unscoped.reader.builder;
   unscoped.scope = NULL;
   const bool is_stored =
       model->filter_mean != NULL || rlw_variable_exists(&unscoped, "filter/mean");
@@ -180,20 +181,8 @@ static void filter_inputs(rlw_variables unscoped, const rlw_carla *model,
   }
 }
 
-// TensorFlow's SAME gives ceil(size / stride) pixels, and puts an odd pixel of padding last.
-static void pad_same(rlw_window *window, const rlw_conv_filter *filter, const rlw_shape *image) {
-  for (int axis = 0; axis < 2; axis++) {
-    const uint32_t size = image->dims[axis];
-    const uint32_t stride = filter->stride[axis];
-    const uint32_t reach = (rlw_ceil_div(size, stride) - 1) * stride + filter->size[axis];
-    const uint32_t padding = reach > size ? reach - size : 0;
-    window->pad_before[axis] = padding / 2;
-    window->pad_after[axis] = padding - padding / 2;
-  }
-}
-
-static rlw_value add_vision(const rlw_variables *variables, const rlw_carla *model, rlw_value x) {
-  rlw_builder *builder = variables->builder;
+static rlw_value add_vision(rlw_variables *variables, const rlw_carla *model, rlw_value x) {
+  rlw_builder *builder = variables->reader.builder;
   for (uint32_t i = 0; i < model->conv_count && x != RLW_NONE; i++) {
     const rlw_conv_filter *filter = &model->conv_filters[i];
     const rlw_shape image = rlw_shape_of(builder, x);
@@ -202,9 +191,10 @@ static rlw_value add_vision(const rlw_variables *variables, const rlw_carla *mod
     const rlw_layer_weights conv = rlw_variable_layer(
         variables, RLW_SLIM_NAMES, name.text,
         RLW_SHAPE(filter->size[0], filter->size[1], image.dims[2], filter->channels));
-    rlw_window window = {.stride = {filter->stride[0], filter->stride[1]}};
+    rlw_window window = {.size = {filter->size[0], filter->size[1]},
+                         .stride = {filter->stride[0], filter->stride[1]}};
     if (!is_last) {
-      pad_same(&window, filter, &image);
+      rlw_pad_same(&window, &image);
     }
     // slim.conv2d applies ReLU by default, whatever the dense layers use.
     x = rlw_apply(builder, RLW_RELU, rlw_conv(builder, x, conv.weights, conv.bias, window));
@@ -213,8 +203,8 @@ static rlw_value add_vision(const rlw_variables *variables, const rlw_carla *mod
   return rlw_flatten(builder, x);
 }
 
-static void add_network(const rlw_variables *variables, const rlw_carla *model) {
-  rlw_builder *builder = variables->builder;
+static void add_network(rlw_variables *variables, const rlw_carla *model) {
+  rlw_builder *builder = variables->reader.builder;
   rlw_value inputs[INPUTS];
   add_inputs(builder, model, inputs);
   filter_inputs(*variables, model, inputs);
@@ -248,9 +238,7 @@ rlw_status rlw_import_carla(const rlw_carla *model, rlw_bytes *bundle, rlw_error
   }
   RLW_TRY(check_sizes(&full, error));
   RLW_TRY(check_filters_fit(&full, error));
-  rlw_builder *builder = rlw_builder_create();
-  rlw_variables variables = rlw_variables_open(builder, &full.weights);
+  rlw_variables variables = rlw_variables_open(&full.weights);
   add_network(&variables, &full);
-  rlw_variables_close(&variables);
-  return rlw_builder_close(builder, bundle, error);
+  return rlw_variables_close(&variables, bundle, error);
 }

@@ -118,8 +118,8 @@ static rlw_value flag_infinities(row *joined, rlw_value x) {
   return rlw_flatten(builder, rlw_where(builder, is_infinite, rlw_scalar(builder, 1), column));
 }
 
-static void append_feature(row *joined, const rlw_variables *variables,
-                           const rlw_named_feature *feature, rlw_value x) {
+static void append_feature(row *joined, rlw_variables *variables, const rlw_named_feature *feature,
+                           rlw_value x) {
   rlw_builder *builder = joined->builder;
   if (feature->flags & RLW_FEATURE_IS_INF) {
     x = flag_infinities(joined, x);
@@ -156,9 +156,9 @@ static int compare_names(const void *a, const void *b) {
 }
 
 // Declares the inputs and joins their columns. `*mask` is the feature of the mask's name, if any.
-static rlw_value add_features(const rlw_variables *variables, const rlw_feature_model *model,
+static rlw_value add_features(rlw_variables *variables, const rlw_feature_model *model,
                               rlw_value *mask) {
-  rlw_builder *builder = variables->builder;
+  rlw_builder *builder = variables->reader.builder;
   const uint32_t count = model->feature_count;
   rlw_named_feature *sorted = rlw_builder_alloc(builder, count, sizeof *sorted);
   row joined = {.builder = builder, .candidates = model->candidates};
@@ -217,8 +217,8 @@ static void set_choice(rlw_builder *builder, const rlw_feature_model *model, rlw
   rlw_set_action(builder, &action);
 }
 
-static void add_network(const rlw_variables *variables, const rlw_feature_model *model) {
-  rlw_builder *builder = variables->builder;
+static void add_network(rlw_variables *variables, const rlw_feature_model *model) {
+  rlw_builder *builder = variables->reader.builder;
   rlw_value mask = RLW_NONE;
   rlw_value x = add_features(variables, model, &mask);
   rlw_add_output(builder, "features", x, RLW_REAL);
@@ -248,9 +248,7 @@ rlw_status rlw_import_features(const rlw_feature_model *model, rlw_bytes *bundle
                     RLW_MAX_PORTS - 1, RLW_MAX_MODEL_LAYERS, model->feature_count,
                     model->layer_count);
   }
-  rlw_builder *builder = rlw_builder_create();
-  rlw_variables variables = rlw_variables_open(builder, &model->weights);
+  rlw_variables variables = rlw_variables_open(&model->weights);
   add_network(&variables, model);
-  rlw_variables_close(&variables);
-  return rlw_builder_close(builder, bundle, error);
+  return rlw_variables_close(&variables, bundle, error);
 }

@@ -1,7 +1,5 @@
 #include "models/variables.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/shape.h"
@@ -63,12 +61,16 @@ static rlw_status add_file(rlw_variables *variables, const rlw_weight_file *file
 }
 
 static bool pass_on(const rlw_variables *variables, const rlw_error *error) {
-  rlw_builder_fail(variables->builder, error->status, "%s", error->message);
+  rlw_builder_fail(variables->reader.builder, error->status, "%s", error->message);
   return false;
 }
 
-rlw_variables rlw_variables_open(rlw_builder *builder, const rlw_weights *weights) {
-  rlw_variables variables = {.builder = builder, .scope = weights->scope};
+rlw_variables rlw_variables_open(const rlw_weight_source *weights) {
+  uint64_t size = 0;
+  for (uint32_t i = 0; i < weights->file_count; i++) {
+    size += weights->files[i].size;
+  }
+  rlw_variables variables = {.reader = rlw_weight_reader_create(size), .scope = weights->scope};
   rlw_error error;
   for (uint32_t i = 0; i < weights->file_count; i++) {
     if (add_file(&variables, &weights->files[i], &error) != RLW_OK) {
@@ -79,7 +81,10 @@ rlw_variables rlw_variables_open(rlw_builder *builder, const rlw_weights *weight
   return variables;
 }
 
-void rlw_variables_close(rlw_variables *variables) { rlw_arena_free(&variables->arena); }
+rlw_status rlw_variables_close(rlw_variables *variables, rlw_bytes *bundle, rlw_error *error) {
+  rlw_arena_free(&variables->arena);
+  return rlw_builder_close(variables->reader.builder, bundle, error);
+}
 
 // Whether the variable is `name` in a scope that is looked in; `*scope` is then that scope.
 static bool matches(const rlw_variables *variables, const rlw_variable *variable, const char *name,
@@ -159,7 +164,7 @@ static rlw_status read_array(const rlw_variables *variables, const char *name, r
 bool rlw_variable_array(const rlw_variables *variables, const char *name, rlw_shape shape,
                         rlw_array *array) {
   rlw_error error;
-  if (rlw_builder_error(variables->builder) != NULL) {
+  if (rlw_builder_error(variables->reader.builder) != NULL) {
     return false;
   }
   if (read_array(variables, name, array, &error) != RLW_OK) {
@@ -171,7 +176,7 @@ bool rlw_variable_array(const rlw_variables *variables, const char *name, rlw_sh
     }
   }
   if (!rlw_shape_equal(&shape, &array->shape)) {
-    rlw_builder_fail(variables->builder, RLW_MISMATCH,
+    rlw_builder_fail(variables->reader.builder, RLW_MISMATCH,
                      "The variable \"%s\" has the shape %s, but the recipe needs %s. Give the "
                      "recipe the options that the network was trained with.",
                      name, rlw_shape_text(&array->shape).text, rlw_shape_text(&shape).text);
@@ -180,51 +185,29 @@ bool rlw_variable_array(const rlw_variables *variables, const char *name, rlw_sh
   return true;
 }
 
-rlw_value rlw_variable_constant(const rlw_variables *variables, const char *name, rlw_shape shape) {
-  rlw_builder *builder = variables->builder;
+rlw_value rlw_variable_constant(rlw_variables *variables, const char *name, rlw_shape shape) {
   rlw_array array = {0};
-  if (!rlw_variable_array(variables, name, shape, &array)) {
-    return RLW_NONE;
-  }
-  const size_t count = (size_t)rlw_shape_size(&array.shape);
-  float *numbers = malloc(count * sizeof *numbers);
-  if (numbers == NULL) {
-    rlw_error error;
-    rlw_fail_out_of_memory(&error);
-    pass_on(variables, &error);
-    return RLW_NONE;
-  }
-  rlw_array_to_f32(&array, numbers);
-  for (size_t i = 0; i < count; i++) {
-    if (!isfinite(numbers[i])) {
-      rlw_builder_fail(builder, RLW_BAD_FILE,
-                       "The variable \"%s\" holds %g at index %zu. Use a checkpoint from before "
-                       "training diverged.",
-                       name, numbers[i], i);
-      break;
-    }
-  }
-  const rlw_value constant = rlw_constant(builder, array.shape, numbers);
-  free(numbers);
-  return constant;
+  return rlw_variable_array(variables, name, shape, &array)
+             ? rlw_weights_read(&variables->reader, name, &array, array.shape)
+             : RLW_NONE;
 }
 
-rlw_layer_weights rlw_variable_layer(const rlw_variables *variables, rlw_naming naming,
-                                     const char *layer, rlw_shape shape) {
+rlw_layer_weights rlw_variable_layer(rlw_variables *variables, rlw_naming naming, const char *layer,
+                                     rlw_shape shape) {
   const bool is_slim = naming == RLW_SLIM_NAMES;
   char name[LONGEST_NAME];
   rlw_format(name, sizeof name, "%s/%s", layer, is_slim ? "weights" : "kernel");
   const rlw_value weights = rlw_variable_constant(variables, name, shape);
-  shape = rlw_shape_of(variables->builder, weights);
+  shape = rlw_shape_of(variables->reader.builder, weights);
   rlw_format(name, sizeof name, "%s/%s", layer, is_slim ? "biases" : "bias");
   return (rlw_layer_weights){
       weights, rlw_variable_constant(variables, name, RLW_SHAPE(rlw_shape_back(&shape, 0)))};
 }
 
-rlw_value rlw_variable_dense(const rlw_variables *variables, rlw_naming naming, const char *layer,
+rlw_value rlw_variable_dense(rlw_variables *variables, rlw_naming naming, const char *layer,
                              rlw_value x, uint32_t width) {
-  const rlw_shape shape = rlw_shape_of(variables->builder, x);
+  const rlw_shape shape = rlw_shape_of(variables->reader.builder, x);
   const rlw_layer_weights dense =
       rlw_variable_layer(variables, naming, layer, RLW_SHAPE(rlw_shape_back(&shape, 0), width));
-  return rlw_dense(variables->builder, x, dense.weights, dense.bias);
+  return rlw_dense(variables->reader.builder, x, dense.weights, dense.bias);
 }

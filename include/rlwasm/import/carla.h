@@ -29,7 +29,7 @@ typedef enum rlw_carla_filter {
 
 // Apart from `weights`, `image_shape` and `activation`, a zeroed field is the original's default.
 typedef struct rlw_carla {
-  rlw_weights weights;
+  rlw_weight_source weights;
   uint32_t image_shape[3];  // height, width, channels
   uint32_t framestack;      // 0: a frame is RGB if the channels divide by 3, else grey
   const rlw_conv_filter *conv_filters;

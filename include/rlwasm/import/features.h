@@ -39,7 +39,7 @@ typedef struct rlw_feature_model {
   const rlw_named_feature *features;  // in any order: they join in that of their names
   uint32_t feature_count;
   uint32_t candidates;  // 0 where every feature is one value
-  rlw_weights weights;
+  rlw_weight_source weights;
   const char *const *layers;  // each has the variables "NAME/kernel" and "NAME/bias"
   uint32_t layer_count;       // 0 for the features alone
   rlw_unary_kind activation;  // after each layer but the last

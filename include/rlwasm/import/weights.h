@@ -11,12 +11,12 @@ typedef struct rlw_weight_file {
 } rlw_weight_file;
 
 // A variable such as "conv1/weights" is found under any scope, with or without ":0".
-typedef struct rlw_weights {
+typedef struct rlw_weight_source {
   // A file named "VARIABLE.npy", as the members of an .npz are, holds that variable. Any other is
   // read as safetensors.
   const rlw_weight_file *files;
   uint32_t file_count;
   const char *scope;  // the one scope to look in, "" for the top one, or NULL for any
-} rlw_weights;
+} rlw_weight_source;
 
 #endif
