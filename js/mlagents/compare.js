@@ -1,6 +1,7 @@
 // Replays a recording's observations through a policy, and scores its actions against the record.
 import { RlwasmError } from '../errors.js';
 import { actionParts } from './action-parts.js';
+import { alignWithLags, emptyActions, lagsOf } from './align.js';
 import { connect } from './feeds.js';
 import { isDemonstration } from './load.js';
 import { scoreBranch, scoreContinuous } from './scores.js';
@@ -31,12 +32,6 @@ import { scoreBranch, scoreContinuous } from './scores.js';
 
 /** Observation values in one call of the policy. */
 const BATCH_VALUES = 1 << 18;
-
-/** @param {Demonstration} demonstration */
-const emptyActions = ({ steps, spec }) => ({
-  continuous: new Float32Array(steps * spec.continuousSize),
-  discrete: new Int32Array(steps * spec.discreteBranches.length),
-});
 
 /** @param {Demonstration} demonstration */
 function findEpisodeStarts({ steps, files, dones }) {
@@ -77,34 +72,8 @@ function replay(policy, demonstration, feeds) {
 }
 
 /**
- * Moves each recorded action beside the observation that it answers. An episode's last observation
- * asks for no decision, so whatever follows it is no answer.
- * @param {Demonstration} demonstration
- * @param {(0 | 1)[]} lags one per file
- */
-function align(demonstration, lags) {
-  const { steps, files, dones, hasAction, continuousActions, discreteActions } = demonstration;
-  const recorded = emptyActions(demonstration);
-  const answered = new Uint8Array(steps);
-  const [continuous, discrete] = [continuousActions.length / steps, discreteActions.length / steps];
-  files.forEach(({ start, steps: count, doneStartsEpisode }, file) => {
-    for (let step = start, from = start + lags[file]; from < start + count; step++, from++) {
-      if (!hasAction[from] || (dones[step] && !doneStartsEpisode)) continue;
-      answered[step] = 1;
-      for (let i = 0; i < continuous; i++) {
-        recorded.continuous[step * continuous + i] = continuousActions[from * continuous + i];
-      }
-      for (let i = 0; i < discrete; i++) {
-        recorded.discrete[step * discrete + i] = discreteActions[from * discrete + i];
-      }
-    }
-  });
-  return { recorded, answered, lag: lags.every((lag) => lag === lags[0]) ? lags[0] : null };
-}
-
-/**
  * @param {ActionParts} actions
- * @param {ReturnType<typeof align>} aligned
+ * @param {ReturnType<typeof alignWithLags>} aligned
  * @returns {Scores | null} null if no step has an answer
  */
 function score(actions, { recorded, answered, lag }) {
@@ -140,13 +109,10 @@ export function compareDemonstration(policy, demonstration, { lag } = {}) {
       'compareDemonstration takes what loadPolicy and loadDemonstration resolve to, in that order.',
     );
   }
-  if (lag !== undefined && lag !== 0 && lag !== 1) {
-    throw new RlwasmError('BAD_ARGUMENT', `lag must be 0 or 1, not ${lag}.`);
-  }
+  const lags = lagsOf(demonstration, lag);
   const { feeds, warnings } = connect(policy, demonstration);
   const actions = replay(policy, demonstration, feeds);
-  const lags = demonstration.files.map(({ actionLag }) => lag ?? actionLag);
-  const aligned = align(demonstration, lags);
+  const aligned = alignWithLags(demonstration, lags);
   const scores = score(actions, aligned);
   if (!scores) {
     throw new RlwasmError(
@@ -158,7 +124,7 @@ export function compareDemonstration(policy, demonstration, { lag } = {}) {
   return {
     steps: demonstration.steps,
     ...scores,
-    otherLag: score(actions, align(demonstration, otherLags)),
+    otherLag: score(actions, alignWithLags(demonstration, otherLags)),
     warnings,
     actions,
     recorded: aligned.recorded,

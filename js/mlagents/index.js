@@ -1,4 +1,5 @@
 // Unity ML-Agents: recordings, training buffers, brain parameters and several behaviours at once.
+export { alignActions } from './align.js';
 export { behaviorAgents } from './behaviors.js';
 export { externalBrains, toBrainParameters } from './brains.js';
 export { demoToBuffer } from './buffer.js';
