@@ -8,6 +8,9 @@ import { spelledNumber } from './csv-numbers.js';
 /** @import { Layout } from './csv-layout.js' */
 
 const MAX_HEADING_LINES = 100;
+const GROUPED = /^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/;
+// A spreadsheet's errors, such as #DIV/0! and #N/A, are no comments.
+const COMMENT = /^\s*#(?![A-Z]+[/!?])/;
 
 /** @param {string} line */
 const isBlank = (line) => /^[\s,;|"]*$/.test(line);
@@ -18,6 +21,8 @@ class RowReader {
   #decimal;
   /** @type {number | undefined} */
   #nextCount;
+  /** @type {string | undefined} the first number with a comma, while each could be grouped */
+  doubtful;
   #takesMissing;
   #layout;
 
@@ -43,7 +48,7 @@ class RowReader {
   read(cells, line, numbers, at, plain) {
     const { columns, cellCount, counter } = this.#layout;
     const lead = cells[0].trimStart();
-    if (lead === '' ? cells.every(isBlank) : /^#(?![A-Z]+[/!?])/.test(lead)) return false;
+    if (lead === '' ? cells.every(isBlank) : lead[0] === '#' && COMMENT.test(lead)) return false;
     if (cells.length !== cellCount) this.#checkCount(cells, line);
     if (counter !== undefined) this.#checkCounter(cells[counter], line);
     for (let i = 0; i < columns.length; i++) {
@@ -80,6 +85,9 @@ class RowReader {
     }
     if (Number.isNaN(value) && !this.#takesMissing[index]) {
       throw refusal(`the value is missing (${excerpt(cell)}). Fill it in, or remove the row`);
+    }
+    if (mark === ',' && (!this.#decimal || this.doubtful)) {
+      this.doubtful = GROUPED.test(cell) ? (this.doubtful ?? cell) : undefined;
     }
     if (mark) this.#decimal ??= { mark, line };
     if (mark && mark !== this.#decimal?.mark) {
@@ -155,7 +163,7 @@ async function* bodyBlocks(chunks, options) {
     for (const [i, line] of lines.entries()) {
       const firstLine = block.firstLine + i;
       if (isBlank(line)) continue;
-      if (!/^\s*#(?![A-Z]+[/!?])/.test(line)) layout = layoutOf(line, firstLine, above, options);
+      if (!COMMENT.test(line)) layout = layoutOf(line, firstLine, above, options);
       if (layout) {
         warnOfGuesses(layout, line, firstLine, above.length > 0, options);
         yield { text: lines.slice(i).join('\n'), firstLine, lineCount: lines.length - i, layout };
@@ -204,5 +212,11 @@ export async function* csvBatches(chunks, options) {
       count = 0;
     }
     if (count > 0) yield flatBatch(numbers, width, count, placeOf);
+  }
+  if (reader?.doubtful) {
+    options.warn(
+      `The comma in ${excerpt(reader.doubtful)} was read as a decimal mark. If it groups ` +
+        'thousands, save the file without grouping.',
+    );
   }
 }
