@@ -33,6 +33,7 @@ import { RlwasmError } from '../errors.js';
  * @property {(seed?: number, options?: any) => any} reset
  * @property {(action: any) => any} step
  * @property {() => Environment} [clone]
+ * @property {() => ArrayLike<number | boolean>} [actionMasks] which discrete actions are allowed now
  * @property {() => unknown} [close]
  */
 

@@ -12,6 +12,7 @@ import { flatten, readReset, readSpace, readStep, whenReady } from './spaces.js'
  * @property {(seed?: number, options?: any) => any} reset
  * @property {(action: any) => any} step
  * @property {() => Wrapper} clone wraps the inner environment's `clone()` in the same way
+ * @property {() => ArrayLike<number | boolean>} [actionMasks]
  * @property {() => unknown} close
  * @property {Environment} env the environment one level in
  * @property {Environment} unwrapped the innermost environment
@@ -90,6 +91,14 @@ export function numbersOf(value, box, path) {
       `The ${path} has ${numbers.length} values, but its space [${box.shape.join(', ')}] has ${box.low.length}.${hint}`,
     );
   }
+  for (let i = 0; Array.isArray(numbers) && i < numbers.length; i++) {
+    if (typeof numbers[i] !== 'number' && !['boolean', 'bigint'].includes(typeof numbers[i])) {
+      throw new RlwasmError(
+        'ENVIRONMENT',
+        `The ${path} has ${numbers[i]} at index ${i}, which is not a number.`,
+      );
+    }
+  }
   return typeof numbers[0] === 'bigint' ? Array.from(numbers, Number) : numbers;
 }
 
@@ -121,6 +130,7 @@ export function createWrapper(env, { innerSpace, observation, action, wrap }) {
     unwrapped: /** @type {Partial<Wrapper>} */ (env).unwrapped ?? env,
     reset: (seed, options) => whenReady(env.reset(seed, options), afterReset),
     step: (chosen) => whenReady(env.step(action ? action.convert(chosen) : chosen), afterStep),
+    actionMasks: env.actionMasks?.bind(env),
     close: () => env.close?.(),
     clone() {
       if (typeof env.clone === 'function') return wrap(env.clone());

@@ -56,6 +56,11 @@ static bool parse_number(rlw_text text, double *number) {
   char digits[LONGEST_NUMBER + sizeof "e-12345"];
   rlw_scanner in = {text.data, text.data + text.length};
   const bool is_negative = scan_minus(&in);
+  if (rlw_scan(&in, "Infinity") || rlw_scan(&in, "inf") || rlw_scan(&in, "Inf") ||
+      rlw_scan(&in, "INF")) {
+    *number = is_negative ? -INFINITY : INFINITY;
+    return rlw_scan_end(&in);
+  }
   const size_t whole = copy_digits(&in, digits);
   const size_t fraction = rlw_scan(&in, ".") ? copy_digits(&in, digits + whole) : 0;
   int exponent = 0;
@@ -70,7 +75,7 @@ static bool parse_number(rlw_text text, double *number) {
   const size_t count = whole + fraction;
   rlw_format(digits + count, sizeof digits - count, "e%d", exponent - (int)fraction);
   *number = is_negative ? -strtod(digits, NULL) : strtod(digits, NULL);
-  return count > 0 && rlw_scan_end(&in) && isfinite((float)*number);
+  return count > 0 && rlw_scan_end(&in);
 }
 
 static int quoted_length(rlw_text text) { return (int)rlw_min(text.length, LONGEST_QUOTE); }
@@ -82,13 +87,13 @@ static rlw_status fail_not_a_number(const char *name, uint32_t line, rlw_text te
                     "\"%s\" is UTF-16 or binary: line %u holds a zero byte. Save it as UTF-8 text.",
                     name, line);
   }
-  return rlw_fail(
-      error, RLW_BAD_FILE,
-      "In \"%s\", line %u is \"%.*s\", which is not a finite number. Write one number a "
-      "line, %s.",
-      name, line, quoted_length(text), text.data,
-      memchr(text.data, ',', text.length) != NULL ? "with a decimal point and no commas"
-                                                  : "with no header, quotes or other text");
+  return rlw_fail(error, RLW_BAD_FILE,
+                  "In \"%s\", line %u is \"%.*s\", which is not a number. Write one number a "
+                  "line, %s.",
+                  name, line, quoted_length(text), text.data,
+                  memchr(text.data, ',', text.length) != NULL
+                      ? "with a decimal point and no commas"
+                      : "with no header, quotes or other text");
 }
 
 static rlw_status parse_lines(const char *name, line_reader lines, double *quantiles,

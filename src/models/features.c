@@ -67,7 +67,12 @@ static void set_z_score(rlw_builder *builder, const rlw_named_feature *feature, 
   op->log_offset = (float)feature->log_offset;
   op->mean = (float)mean;
   op->deviation = (float)(sqrt(squares / count) + feature->eps);
-  if (!isfinite(op->mean)) {
+  if (isinf(feature->quantiles[0]) || isinf(feature->quantiles[count - 1])) {
+    rlw_builder_fail(builder, RLW_BAD_ARGUMENT,
+                     "The feature \"%s\" has an infinite quantile, and so no z-score. Set its "
+                     "\"with_z_score_normalization\" to false.",
+                     feature->name);
+  } else if (!isfinite(op->mean)) {
     rlw_builder_fail(builder, RLW_BAD_ARGUMENT,
                      "The feature \"%s\" has the quantile %g, for which log(x + %g) is not finite. "
                      "Raise its \"log_offset\".",
@@ -94,9 +99,9 @@ static rlw_feature quantile_op(rlw_builder *builder, const rlw_named_feature *fe
   }
   for (uint32_t i = 0; i < count; i++) {
     boundaries[i] = (float)feature->quantiles[i];
-    if (!isfinite(boundaries[i]) || (i > 0 && boundaries[i] < boundaries[i - 1])) {
+    if (isnan(boundaries[i]) || (i > 0 && boundaries[i] < boundaries[i - 1])) {
       rlw_builder_fail(builder, RLW_BAD_ARGUMENT,
-                       "The quantiles of \"%s\" must be finite and sorted, but index %u is %g.",
+                       "The quantiles of \"%s\" must be sorted numbers, but index %u is %g.",
                        feature->name, i, feature->quantiles[i]);
     }
   }
