@@ -1,7 +1,8 @@
 // A random route through a town, the car's progress along it, and the command that it implies.
 import { HEADINGS, JUNCTION_REACH, STREETS, norm } from './town.js';
 
-/** @import { Point, Town, seededUniform } from './town.js' */
+/** @import { Random } from '../random.js' */
+/** @import { Point, Town } from './town.js' */
 /** @typedef {{ column: number, row: number, heading: number }} Leg Leaves a crossing. */
 /**
  * Where one leg joins the next. A bend, having one way on, needs no command.
@@ -39,7 +40,7 @@ export class Route {
   #town;
   #uniform;
 
-  /** @param {Town} town @param {ReturnType<typeof seededUniform>} uniform */
+  /** @param {Town} town @param {Random['uniform']} uniform */
   constructor(town, uniform) {
     this.#town = town;
     this.#uniform = uniform;

@@ -1,12 +1,14 @@
 // One car on one route, and the rules that end the drive.
+import { createRandom } from '../random.js';
 import { GOAL_LENGTH, Route } from './route.js';
-import { Town, norm, seededUniform } from './town.js';
+import { Town, norm } from './town.js';
 
 /** @typedef {{ x: number, y: number, dx: number, dy: number }} Pose A place and a unit heading. */
 /** @typedef {'arrived' | 'left the road' | 'left the route' | 'missed the goal' | 'timed out'} Outcome */
 
 export const STEP_SECONDS = 0.05;
 
+const SEED_SPREAD = 0x2c1b3c6d;
 const ACCELERATION = 3;
 const BRAKING = 9;
 const DRAG = 0.6;
@@ -24,7 +26,7 @@ export class Simulator {
 
   /** @param {number} seed Decides the town and the route. */
   constructor(seed) {
-    const uniform = seededUniform(seed);
+    const { uniform } = createRandom(Math.imul(seed, SEED_SPREAD));
     this.town = new Town(uniform);
     this.route = new Route(this.town, uniform);
     const [{ x, y }, next] = this.route.points;

@@ -1,6 +1,7 @@
 // A seeded town: a street grid with gaps, bent by two waves so that no road is straight.
 // The simulator uses only arithmetic and square roots, which every engine rounds alike.
 
+/** @import { Random } from '../random.js' */
 /** @typedef {{ x: number, y: number }} Point Metres east and north. */
 /** @typedef {[number, number, number]} Colour */
 /** @typedef {{ corners: Point[], centre: Point, height: number, colour: Colour }} House */
@@ -29,21 +30,6 @@ const WALLS = [
   [222, 190, 110],
 ];
 
-/**
- * A Weyl sequence through MurmurHash3's finalizer.
- * @param {number} seed
- * @returns {(low: number, high: number) => number} Draws uniformly from [low, high).
- */
-export function seededUniform(seed) {
-  let state = Math.imul(seed, 0x2c1b3c6d);
-  return (low, high) => {
-    state = (state + 0x9e3779b9) | 0;
-    let bits = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return low + ((high - low) * ((bits ^ (bits >>> 16)) >>> 0)) / 2 ** 32;
-  };
-}
-
 /** @param {number} x @param {number} y */
 export const norm = (x, y) => Math.sqrt(x * x + y * y);
 
@@ -69,7 +55,7 @@ export class Town {
   #roads = new Uint8Array(STREETS * STREETS);
   #bends;
 
-  /** @param {ReturnType<typeof seededUniform>} uniform */
+  /** @param {Random['uniform']} uniform */
   constructor(uniform) {
     const streets = () => {
       let position = 0;
@@ -141,7 +127,7 @@ export class Town {
     return size * wave(position * frequency + phase);
   }
 
-  /** @param {ReturnType<typeof seededUniform>} uniform */
+  /** @param {Random['uniform']} uniform */
   #layRoads(uniform) {
     const links = [];
     for (let row = 0; row < STREETS; row++) {
@@ -166,7 +152,7 @@ export class Town {
     }
   }
 
-  /** @param {ReturnType<typeof seededUniform>} uniform */
+  /** @param {Random['uniform']} uniform */
   #fillBlocks(uniform) {
     const plot = 15;
     for (let u = 20; u < this.columns[STREETS - 1] + 40; u += plot) {
