@@ -1,0 +1,46 @@
+// Rows of inputs times packed weights: the loop that dense layers and convolutions spend their
+// time in. Each output is summed in the order of its inputs, then its bias is added, whichever
+// tile computes it. That is why a crowd gives the same bits as one agent.
+#ifndef RLW_KERNELS_MULTIPLY_H
+#define RLW_KERNELS_MULTIPLY_H
+
+#include "kernels/kernel.h"
+
+enum { RLW_PANEL = 16, RLW_TILE_ROWS = 5 };
+
+// Weights as [panels][depth][RLW_PANEL] words, a cache line for each input, padded with zeros.
+// A word is a float or, for `is_int16`, the weights of two inputs in 16 bits each.
+typedef struct rlw_panels {
+  float *weights, *bias;
+  uint32_t depth, width;
+  bool is_int16;  // rows are pairs too; results are int32 sums without the bias
+} rlw_panels;
+
+// Row r starts at data + r / per_line * line_step + r % per_line * step, and is made of `runs`
+// stretches of equal length, `run_offsets` from there. A convolution needs no copy of its windows.
+typedef struct rlw_rows {
+  const float *data;
+  uint32_t count, per_line, step, line_step;
+  uint32_t runs;
+  const uint32_t *run_offsets;
+} rlw_rows;
+
+// Zeroed weights, and a copy of `bias` unless it is NULL.
+rlw_status rlw_panels_create(rlw_panels *panels, uint32_t depth, uint32_t width, const float *bias,
+                             rlw_arena *arena);
+static inline float *rlw_panel_word(const rlw_panels *panels, uint32_t input, uint32_t output) {
+  return panels->weights + ((size_t)output / RLW_PANEL * panels->depth + input) * RLW_PANEL +
+         output % RLW_PANEL;
+}
+// Creates panels from [depth][width] floats, which must be finite.
+rlw_status rlw_panels_pack(rlw_panels *panels, uint32_t depth, uint32_t width, const float *weights,
+                           const float *bias, rlw_arena *arena);
+
+// Writes [rows->count][width].
+void rlw_multiply(const rlw_panels *panels, const rlw_rows *rows, float *out);
+// The same for `count` plain rows, `step` apart. `work`, unless NULL, has room for 2 * depth words
+// and lets a lone row skip its zeros.
+void rlw_multiply_plain(const rlw_panels *panels, const float *x, uint32_t count, uint32_t step,
+                        float *work, float *out);
+
+#endif
