@@ -40,6 +40,8 @@ rlw_status rlw_builder_finish(rlw_builder *builder, uint32_t flags, rlw_bytes *b
 rlw_value rlw_add_input(rlw_builder *builder, const rlw_input *input);
 // Makes `input` recurrent state, whose value at the following step is `next`.
 void rlw_set_state(rlw_builder *builder, rlw_value input, rlw_value next);
+// For an input that turns out to be a mask, or unused and then `fill` when left out.
+void rlw_set_role(rlw_builder *builder, rlw_value input, rlw_role role, float fill);
 void rlw_set_image(rlw_builder *builder, rlw_value input, const rlw_image *image);
 void rlw_add_output(rlw_builder *builder, const char *name, rlw_value value, rlw_kind kind);
 void rlw_set_action(rlw_builder *builder, const rlw_action *action);

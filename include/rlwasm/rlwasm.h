@@ -55,7 +55,7 @@ rlw_status rlw_agents_use_pixels(rlw_agents *agents, uint32_t index, uint32_t ch
 // Steps the first `count` agents. Allocates nothing. A failure changes no agent's state.
 rlw_status rlw_agents_step(rlw_agents *agents, uint32_t count, rlw_error *error);
 
-// Results of the last successful step, [count][size], at addresses that never change.
+// Results of the last step, if it succeeded: [count][size], at addresses that never change.
 const float *rlw_agents_continuous(const rlw_agents *agents);
 const int32_t *rlw_agents_discrete(const rlw_agents *agents);
 // In RLW_RAW mode, spec output `index`: int32_t for integer and boolean kinds, else float.

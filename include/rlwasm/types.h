@@ -24,8 +24,8 @@ typedef enum rlw_status {
   RLW_NO_ACTION = 9,        // the graph runs, but its action is not known
   RLW_NEEDS_NORMALIZER = 10,
   RLW_MISSING_FILE = 11,
-  RLW_MISMATCH = 12,        // two things that must describe the same task do not
-  RLW_NUMERIC = 13,         // finite observations led to an overflow or an invalid index
+  RLW_MISMATCH = 12,  // two things that must describe the same task do not
+  RLW_NUMERIC = 13,   // finite observations led to an overflow or an invalid index
 } rlw_status;
 
 // Every function that takes one accepts NULL, and leaves it alone on success.
@@ -48,6 +48,7 @@ enum {
   RLW_MAX_FILE_BYTES = 1 << 28,     // a file or a bundle, unzipped
   RLW_MAX_SCRATCH_BYTES = 1 << 26,  // working memory for one agent
   RLW_MAX_AGENTS = 1 << 20,
+  RLW_MAX_CROWD_BYTES = 1 << 29,    // the inputs of all agents of a crowd
   RLW_MAX_EXACT_INTEGER = 1 << 24,  // integers travel as float32
 };
 
