@@ -1,0 +1,74 @@
+// Constant folding, by the very kernels that would run the op.
+#include <stdlib.h>
+
+#include "builder/builder.h"
+#include "graph/ops.h"
+
+#define MAX_FOLDED_COST 0x1p30
+
+// Runs the op on a private table of nodes, which holds only the op and its arguments.
+static rlw_status evaluate(const rlw_graph *graph, rlw_node node, rlw_arena *arena, float *out,
+                           uint32_t *faults) {
+  rlw_node *nodes = rlw_arena_alloc(arena, node.arg_count, sizeof *nodes);
+  rlw_value *args = rlw_arena_alloc(arena, node.arg_count, sizeof *args);
+  void **data = rlw_arena_alloc(arena, node.arg_count, sizeof *data);
+  if (nodes == NULL || args == NULL || data == NULL) {
+    return RLW_OUT_OF_MEMORY;
+  }
+  for (uint32_t i = 0; i < node.arg_count; i++) {
+    nodes[i] = graph->nodes[node.args[i]];
+    nodes[i].storage = args[i] = i;
+    data[i] = (void *)nodes[i].data;
+  }
+  node.args = args;
+  const rlw_op_info *op = &rlw_ops[node.op];
+  rlw_prepared prepared = {0};
+  if (op->prepare != NULL) {
+    RLW_TRY(op->prepare(&node, nodes, arena, &prepared));
+  }
+  rlw_frame frame = {nodes, data, rlw_arena_alloc(arena, prepared.work_floats, 4), NULL, 1, 0};
+  if (frame.work == NULL) {
+    return RLW_OUT_OF_MEMORY;
+  }
+  op->run(&node, prepared.data, &frame, out);
+  *faults = frame.faults & ~(uint32_t)RLW_FAULT_NAN_CHOICE;
+  return RLW_OK;
+}
+
+static const void *compute(rlw_builder *builder, const rlw_node *node) {
+  const char *name = rlw_ops[node->op].name;
+  builder->folded_cost += node->cost;
+  if (builder->folded_cost > MAX_FOLDED_COST) {
+    rlw_builder_fail(
+        builder, RLW_TOO_LARGE,
+        "The graph's constants take more than the limit of 2^30 operations to compute.");
+  }
+  float *out = rlw_derive(builder, node->size, sizeof *out);
+  if (out == NULL) {
+    return NULL;
+  }
+  rlw_arena arena = {0};
+  uint32_t faults = 0;
+  const rlw_status status = evaluate(&builder->graph, *node, &arena, out, &faults);
+  rlw_arena_free(&arena);
+  if (status == RLW_OUT_OF_MEMORY) {
+    rlw_fail_out_of_memory(&builder->error);
+  } else if (status != RLW_OK || faults != 0) {
+    rlw_builder_fail(builder, RLW_BAD_GRAPH,
+                     "%s: a constant weight, index or integer is out of range.", name);
+  }
+  return out;
+}
+
+void rlw_fold(rlw_builder *builder) {
+  rlw_graph *graph = &builder->graph;
+  const rlw_node node = graph->nodes[graph->last];
+  const void *data =
+      node.op == RLW_OP_RESHAPE ? graph->nodes[node.args[0]].data : compute(builder, &node);
+  const rlw_tensor_attributes tensor = {node.type, node.shape};
+  if (rlw_builder_ok(builder)) {
+    rlw_graph_replace(graph, graph->last,
+                      (rlw_node){RLW_OP_CONSTANT, NULL, 0, &tensor, sizeof tensor, data},
+                      &builder->error);
+  }
+}

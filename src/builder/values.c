@@ -1,0 +1,94 @@
+// Adding nodes and constants, and asking about values.
+#include <string.h>
+
+#include "builder/builder.h"
+
+// Computed constants may take this much, plus a multiple of what the caller handed in.
+enum { DERIVED_ALLOWANCE = 48 << 20, DERIVED_MULTIPLE = 8 };
+
+const rlw_node *rlw_node_of(const rlw_builder *builder, rlw_value value) {
+  static const rlw_node empty = {.op = RLW_OP_COUNT, .size = 1};
+  return builder != NULL && rlw_graph_has(&builder->graph, value) ? &builder->graph.nodes[value]
+                                                                  : &empty;
+}
+
+rlw_shape rlw_shape_of(const rlw_builder *builder, rlw_value value) {
+  return rlw_node_of(builder, value)->shape;
+}
+
+uint32_t rlw_size_of(const rlw_builder *builder, rlw_value value) {
+  return rlw_node_of(builder, value)->size;
+}
+
+const float *rlw_constant_data(const rlw_builder *builder, rlw_value value) {
+  const rlw_node *node = rlw_node_of(builder, value);
+  return node->op == RLW_OP_CONSTANT && node->type == RLW_F32 ? node->data : NULL;
+}
+
+rlw_value rlw_emit(rlw_builder *builder, rlw_node node) {
+  if (!rlw_builder_ok(builder) || rlw_graph_add(&builder->graph, node, &builder->error) != RLW_OK) {
+    return RLW_NONE;
+  }
+  bool is_constant = node.arg_count > 0;
+  for (uint32_t i = 0; i < node.arg_count; i++) {
+    is_constant = is_constant && rlw_node_of(builder, node.args[i])->op == RLW_OP_CONSTANT;
+  }
+  if (is_constant) {
+    rlw_fold(builder);
+  }
+  return rlw_builder_ok(builder) ? builder->graph.last : RLW_NONE;
+}
+
+rlw_value rlw_emit_tensor(rlw_builder *builder, rlw_op op, uint32_t kind, rlw_shape shape,
+                          const void *data) {
+  rlw_tensor_attributes tensor = {kind, {.rank = shape.rank}};
+  memcpy(tensor.shape.dims, shape.dims, rlw_min(shape.rank, RLW_MAX_RANK) * sizeof shape.dims[0]);
+  return rlw_emit(builder, (rlw_node){op, NULL, 0, &tensor, sizeof tensor, data});
+}
+
+rlw_value rlw_emit_constant(rlw_builder *builder, rlw_type type, rlw_shape shape,
+                            const void *data) {
+  if (data == NULL) {
+    return rlw_builder_fail(builder, RLW_BAD_ARGUMENT, "A constant needs its numbers.");
+  }
+  const rlw_value value = rlw_emit_tensor(builder, RLW_OP_CONSTANT, type, shape, NULL);
+  const size_t bytes = rlw_size_of(builder, value) * rlw_type_bytes(type);
+  void *copy = rlw_builder_alloc(builder, bytes, 1);
+  if (copy == NULL) {
+    return RLW_NONE;
+  }
+  builder->graph.nodes[value].data = memcpy(copy, data, bytes);
+  builder->given_bytes += bytes;
+  return value;
+}
+
+void *rlw_derive(rlw_builder *builder, uint64_t count, size_t element_size) {
+  if (!rlw_builder_ok(builder)) {
+    return NULL;
+  }
+  builder->derived_bytes += count * element_size;
+  if (builder->derived_bytes > DERIVED_ALLOWANCE + DERIVED_MULTIPLE * builder->given_bytes) {
+    rlw_builder_fail(builder, RLW_TOO_LARGE,
+                     "The graph computes %llu bytes of constants from %llu, which is past the "
+                     "limit of 48 MiB plus eight times as many.",
+                     (unsigned long long)builder->derived_bytes,
+                     (unsigned long long)builder->given_bytes);
+  }
+  return rlw_builder_alloc(builder, count, element_size);
+}
+
+rlw_value rlw_constant(rlw_builder *builder, rlw_shape shape, const float *data) {
+  return rlw_emit_constant(builder, RLW_F32, shape, data);
+}
+
+rlw_value rlw_constant_f64(rlw_builder *builder, rlw_shape shape, const double *data) {
+  return rlw_emit_constant(builder, RLW_F64, shape, data);
+}
+
+rlw_value rlw_scalar(rlw_builder *builder, float number) {
+  return rlw_constant(builder, (rlw_shape){0}, &number);
+}
+
+rlw_value rlw_noise(rlw_builder *builder, rlw_noise_kind kind, rlw_shape shape) {
+  return rlw_emit_tensor(builder, RLW_OP_NOISE, kind, shape, NULL);
+}
