@@ -1,0 +1,13 @@
+#include "exports.h"
+
+#include <stdlib.h>
+
+rlw_error rlw_web_error;
+
+// Raised whenever JavaScript and a module could misread each other. See js/wasm/instance.js.
+RLW_EXPORT(abi) uint32_t rlw_web_abi(void) { return 1; }
+RLW_EXPORT(error_message) const char *rlw_web_error_message(void) { return rlw_web_error.message; }
+RLW_EXPORT(allocate) void *rlw_web_allocate(size_t size) { return malloc(size); }
+RLW_EXPORT(release) void rlw_web_release(void *memory) { free(memory); }
+// Tells precompiled modules apart, by the name under which it is exported.
+__attribute__((export_name("is_" RLW_MODULE))) void rlw_web_mark(void) {}

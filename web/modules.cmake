@@ -1,0 +1,32 @@
+# The wasm modules of the npm package. scripts/build-wasm.js drives this.
+set(RLWASM_KERNELS ${RLWASM_SOURCES})
+list(FILTER RLWASM_KERNELS INCLUDE REGEX "/src/(kernels|runtime)/[^/]*$")
+# Kernels are unrolled and vectorized by hand; the compiler's own attempts only add bytes.
+set_source_files_properties(${RLWASM_KERNELS} PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize;-fno-slp-vectorize")
+
+rlwasm_add_library(rlwasm-fast)
+target_compile_options(rlwasm-fast PRIVATE -mrelaxed-simd)
+foreach(library rlwasm rlwasm-fast)
+  target_compile_options(${library} PRIVATE -Os -DNDEBUG)
+endforeach()
+
+function(rlwasm_add_module name folder library maximum_memory)
+  file(GLOB sources CONFIGURE_DEPENDS "web/${folder}/*.c")
+  add_executable(${name} web/exports.c ${sources})
+  rlwasm_configure(${name})
+  target_include_directories(${name} PRIVATE web)
+  string(MAKE_C_IDENTIFIER ${name} identifier)
+  target_compile_definitions(${name} PRIVATE RLW_MODULE="${identifier}")
+  target_compile_options(${name} PRIVATE -Os -DNDEBUG)
+  target_link_libraries(${name} PRIVATE ${library})
+  target_link_options(${name} PRIVATE -O2 --no-entry -sSTANDALONE_WASM -sMALLOC=emmalloc
+    -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=128KB -sMAXIMUM_MEMORY=${maximum_memory} ${ARGN})
+  set_target_properties(${name} PROPERTIES SUFFIX .wasm)
+endfunction()
+
+rlwasm_add_module(runtime runtime rlwasm 1GB -sSTACK_SIZE=64KB)
+rlwasm_add_module(runtime-fast runtime rlwasm-fast 1GB -sSTACK_SIZE=64KB -mrelaxed-simd)
+foreach(importer onnx import demo)
+  rlwasm_add_module(${importer} ${importer} rlwasm 2GB -sSTACK_SIZE=512KB)
+endforeach()
