@@ -36,3 +36,19 @@ export class RlwasmError extends Error {
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Refuses a misspelt option, which would otherwise change nothing, silently.
+ * @param {unknown} options
+ * @param {string[]} known
+ */
+export function checkOptions(options, known) {
+  const unknown =
+    options && typeof options === 'object'
+      ? Object.keys(options).find((name) => !known.includes(name))
+      : String(options);
+  if (unknown !== undefined) {
+    const message = `There is no option "${unknown}". The options are { ${known.join(', ')} }.`;
+    throw new RlwasmError('BAD_ARGUMENT', message);
+  }
+}

@@ -1,0 +1,41 @@
+// The load options that apply to a bundle of any origin. See web/import/revise.c.
+import { RlwasmError } from '../errors.js';
+import { openWorkbench } from './workbench.js';
+
+const REPEAT_FIRST = 2;
+const LUMA = 4;
+
+/** @param {import('../load.js').PixelOptions} pixels */
+function pixelWords({ range, frames = 0, padding, grey, ...unknown }) {
+  if (
+    Object.keys(unknown).length > 0 ||
+    (range && !(range.length === 2 && range[0] < range[1])) ||
+    !(Number.isInteger(frames) && frames >= 0) ||
+    ![undefined, 'zeros', 'repeat'].includes(padding) ||
+    ![undefined, 'mean', 'luma'].includes(grey)
+  ) {
+    throw new RlwasmError(
+      'BAD_ARGUMENT',
+      'The option "pixels" takes { range: [low, high], frames: count, padding: "zeros" or ' +
+        '"repeat", grey: "mean" or "luma" }.',
+    );
+  }
+  return [
+    frames,
+    (padding === 'repeat' ? REPEAT_FIRST : 0) | (grey === 'luma' ? LUMA : 0),
+    (padding === 'zeros' ? REPEAT_FIRST : 0) | (grey === 'mean' ? LUMA : 0),
+    ...new Uint32Array(Float32Array.from(range ?? [0, 0]).buffer),
+  ];
+}
+
+/**
+ * @param {Uint8Array} bundle
+ * @param {import('../load.js').LoadOptions} options
+ */
+export async function revise(bundle, { action, precision, pixels, module }) {
+  if (action === undefined && precision !== 'int16' && !pixels) return bundle;
+  const bench = await openWorkbench('import', { module });
+  const changes = [bench.text(action), +(precision === 'int16'), +!!pixels];
+  changes.push(...pixelWords(pixels ?? {}));
+  return bench.bundle('revise', bench.bytes(bundle), bundle.length, bench.words(changes));
+}

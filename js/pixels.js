@@ -1,0 +1,58 @@
+// Recognizing pixels among observations. Converting them is src/runtime/pixels.c's job.
+import { RlwasmError } from './errors.js';
+
+/** @typedef {Uint8Array | Uint8ClampedArray} Bytes */
+/** @typedef {{ data: Bytes, width: number, height: number }} Picture such as an ImageData */
+
+/** @type {(value: unknown) => value is Bytes} */
+const isBytes = (value) => value instanceof Uint8Array || value instanceof Uint8ClampedArray;
+
+/** @type {(value: unknown) => value is Picture} */
+export const isPicture = (value) => isBytes(Object(value).data) && 'width' in Object(value);
+
+/**
+ * Whether a value for an image input is pixels, and not the input's own numbers. A Uint8Array of
+ * the input's size is the latter where the trainer's observations were bytes too.
+ * @param {import('./spec.js').InputSpec} input
+ * @param {unknown} value
+ * @param {number} [rows] unless known, any whole number
+ * @returns {boolean}
+ */
+export function isPixels(input, value, rows) {
+  const { image, size } = input;
+  if (!image) return false;
+  if (Array.isArray(value)) return isPixels(input, value[0], 1);
+  if (value instanceof Uint8Array && image.takesBytes) {
+    return rows ? value.length !== rows * size : value.length % size !== 0;
+  }
+  return isBytes(value) || isPicture(value);
+}
+
+/**
+ * Checks the pixels of `rows` agents, and gives their bytes in one piece or one for each.
+ * @param {import('./spec.js').InputSpec} input
+ * @param {unknown} value
+ * @param {number} rows
+ */
+export function readPixels({ name, image }, value, rows) {
+  const { width = 0, height = 0 } = image ?? {};
+  /** @param {string} found */
+  const refusal = (found) =>
+    new RlwasmError(
+      'BAD_OBSERVATION',
+      `Input "${name}" takes ${rows} image(s) of ${width} x ${height} pixels, but got ${found}.`,
+    );
+  const pieces = [value].flat().map((piece) => {
+    if (isBytes(piece)) return piece;
+    if (!isPicture(piece)) throw refusal('something else');
+    if (piece.width === width && piece.height === height) return piece.data;
+    throw refusal(`one of ${piece.width} x ${piece.height}`);
+  });
+  const channels = (pieces[0].length * pieces.length) / (rows * width * height);
+  const count = isBytes(value) ? rows : pieces.length;
+  if (count !== rows) throw refusal(`${count}`);
+  if (![1, 3, 4].includes(channels) || pieces.some(({ length }) => length !== pieces[0].length)) {
+    throw refusal(`${pieces[0].length} bytes, which is not grey, RGB or RGBA`);
+  }
+  return { pieces, channels };
+}
