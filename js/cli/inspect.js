@@ -7,7 +7,10 @@ import { report } from './output.js';
 export default {
   operands: ['FILE'],
   details: 'FILE is a policy of any kind, an ML-Agents .demo file, or a folder of .demo files.',
-  options: { partial: { help: 'Keep the whole steps of a .demo file that is cut off' }, ...LOAD_OPTIONS },
+  options: {
+    partial: { help: 'Keep the whole steps of a .demo file that is cut off' },
+    ...LOAD_OPTIONS,
+  },
   async run([path], flags) {
     if (/\.demo$/i.test(path) || (await listFolder(path))) {
       const { inspectDemo } = await import('./inspect-demo.js');

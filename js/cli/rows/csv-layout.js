@@ -47,11 +47,14 @@ const canonical = (name) =>
     .replace(/(\p{L})(\d)/gu, '$1 $2')
     .trim();
 
+/** @param {string} name */
+const lacks = (name) => `the header above it has no column ${excerpt(name)}`;
+
 /**
  * The columns that --columns lists, by name or number, singly or as FIRST:LAST.
  * @param {string} list
  * @param {string[]} names
- * @returns {number[] | string} or the name that the header lacks
+ * @returns {number[] | string} or the problem
  */
 function listedColumns(list, names) {
   const known = names.map(canonical);
@@ -62,7 +65,7 @@ function listedColumns(list, names) {
   for (const item of list.split(',')) {
     const [first, last = first] = find(item) >= 0 ? [item] : item.split(/:|(?<=^\d+)-/);
     const missing = [first, last].find((name) => find(name) < 0);
-    if (missing !== undefined) return missing;
+    if (missing !== undefined) return lacks(missing);
     columns.push(range(find(first), Math.min(find(last) - find(first) + 1, 2 ** 20)));
   }
   return columns.flat();
@@ -72,21 +75,26 @@ function listedColumns(list, names) {
  * The columns named after the policy's inputs, in whatever order they stand.
  * @param {ReadOptions['spec']} spec
  * @param {string[]} names
- * @returns {number[] | string | undefined} a name that is missing, or nothing if all are
+ * @returns {number[] | string | undefined} or the problem, or nothing if no name is an input's
  */
 function namedColumns(spec, names) {
   const places = new Map(names.map((name, column) => [canonical(name), column]));
+  const has = (/** @type {string} */ name) => places.has(canonical(name));
   const inputs = observationInputs(spec);
-  const wanted = inputs.flatMap(({ name, size }) => {
-    if (size === 1 && !places.has(canonical(`${name} 0`))) return [name];
-    const first = !places.has(canonical(`${name} 0`)) && places.has(canonical(`${name} ${size}`));
-    return range(Number(first), size).map((i) => `${name}[${i}]`);
-  });
-  const columns = wanted.map((name) => places.get(canonical(name)) ?? -1);
+  const wanted = [];
+  for (const { name, size } of inputs) {
+    const stems = inputs.length === 1 ? [name, 'obs', 'observation'] : [name];
+    const stem = stems.find((one) => has(`${one} 0`) || has(`${one} 1`)) ?? name;
+    const first = Number(!has(`${stem} 0`) && has(`${stem} ${size}`));
+    if (size === 1 && has(name)) wanted.push([name]);
+    else if (!has(`${stem} ${first + size}`))
+      wanted.push(range(first, size).map((i) => `${stem}[${i}]`));
+    else
+      return `the header above it has ${stem}[${first + size}], but "${name}" takes ${size} values`;
+  }
+  const columns = wanted.flat().map((name) => places.get(canonical(name)) ?? -1);
   if (!columns.includes(-1)) return new Set(columns).size === columns.length ? columns : undefined;
-  return inputs.length > 1 && columns.some((at) => at >= 0)
-    ? wanted[columns.indexOf(-1)]
-    : undefined;
+  return columns.some((at) => at >= 0) ? lacks(wanted.flat()[columns.indexOf(-1)]) : undefined;
 }
 
 /**
@@ -126,7 +134,7 @@ function chooseColumns(cells, names, { spec, columns: list }) {
   const width = spec.observationSize;
   const columns = list === undefined ? namedColumns(spec, names) : listedColumns(list, names);
   if (columns === undefined) return columnsInOrder(cells, names, width);
-  if (typeof columns === 'string') return `the header above it has no column ${excerpt(columns)}`;
+  if (typeof columns === 'string') return columns;
   if (columns.length !== width) {
     throw new UsageError(
       `--columns lists ${columns.length}, but the policy takes ${width} values.`,

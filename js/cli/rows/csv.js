@@ -1,5 +1,6 @@
 // Observations as a table of text, one to a row.
 import { observationInputs } from '../../env/evaluation/observations.js';
+import { counted } from '../output.js';
 import { badFile, excerpt, flatBatch, textBlocks } from './batch.js';
 import { layoutOf, parseRows } from './csv-layout.js';
 import { spelledNumber } from './csv-numbers.js';
@@ -9,6 +10,7 @@ import { spelledNumber } from './csv-numbers.js';
 
 const MAX_HEADING_LINES = 100;
 const GROUPED = /^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/;
+const SUMMARY = /^((grand |sub)?totals?|sum|mean|average):?\s*$/i;
 // A spreadsheet's errors, such as #DIV/0! and #N/A, are no comments.
 const COMMENT = /^\s*#(?![A-Z]+[/!?])/;
 
@@ -50,6 +52,9 @@ class RowReader {
     const lead = cells[0].trimStart();
     if (lead === '' ? cells.every(isBlank) : lead[0] === '#' && COMMENT.test(lead)) return false;
     if (cells.length !== cellCount) this.#checkCount(cells, line);
+    if (columns[0] > 0 && SUMMARY.test(lead)) {
+      throw badFile(`Line ${line} is ${excerpt(lead)}, not an observation. Remove it.`);
+    }
     if (counter !== undefined) this.#checkCounter(cells[counter], line);
     for (let i = 0; i < columns.length; i++) {
       const cell = cells[columns[i]];
@@ -107,7 +112,9 @@ class RowReader {
     const { columns, cellCount } = this.#layout;
     const fits = columns.every((column) => column < cells.length);
     if (fits && cells.slice(cellCount).every(isBlank)) return;
-    throw badFile(`Line ${line} has ${cells.length} values, but the first row has ${cellCount}.`);
+    throw badFile(
+      `Line ${line} has ${counted(cells.length, 'value')}, but the first row has ${cellCount}.`,
+    );
   }
 
   /**

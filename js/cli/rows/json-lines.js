@@ -51,9 +51,10 @@ export async function* jsonBatches(chunks, { spec, capacity, skipLines }) {
       } catch (error) {
         const message = `Line ${firstLine + i}: ${messageOf(error)}`;
         if (error instanceof RlwasmError) throw new RlwasmError(error.code, message);
-        throw badFile(
-          `${message}. Each line must be one whole JSON value, with no comma after it.`,
-        );
+        const cure = /^\s*\[\s*$/.test(line)
+          ? "Turn an indented list into lines with jq -c '.[]'"
+          : 'Each line must be one whole JSON value, with no comma after it';
+        throw badFile(`${message}. ${cure}.`);
       }
     }
     if (count > 0) yield flush();

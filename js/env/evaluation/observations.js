@@ -32,6 +32,19 @@ const isBytes = (value) => value instanceof Uint8Array || value instanceof Uint8
 const badObservation = (problem) => new RlwasmError('BAD_OBSERVATION', problem);
 
 /**
+ * Stricter than Number(), which reads null and '' as 0.
+ * @param {unknown} value
+ * @param {Input} input
+ * @param {number} index
+ */
+function toNumber(value, input, index) {
+  if (typeof value === 'boolean' || typeof value === 'bigint') return Number(value);
+  if (value === null && input.kind === 'feature') return NaN;
+  const found = typeof value === 'string' ? `the text "${value.slice(0, 40)}"` : String(value);
+  throw badObservation(`"${input.name}"[${index}] is ${found}, not a number.`);
+}
+
+/**
  * Refuses a shape of the right size whose axes are in another order, which nothing else would show.
  * @param {Input} input
  * @param {readonly number[]} shape
@@ -199,9 +212,7 @@ export class ObservationBatch {
     if (isPixels) return data.set(numbers, row * width);
     for (let i = 0, at = row * width; i < width; i++) {
       const number = numbers[i];
-      // Number() would read null and '' as 0.
-      const isNumeric = typeof number === 'boolean' || typeof number === 'bigint';
-      data[at + i] = typeof number === 'number' ? number : isNumeric ? Number(number) : NaN;
+      data[at + i] = typeof number === 'number' ? number : toNumber(number, input, i);
     }
   }
 
