@@ -20,7 +20,7 @@ const char *rlw_py_global(const rlw_py *value) {
 }
 
 const char *rlw_py_class(const rlw_py *object) {
-  return rlw_py_is(object, RLW_PY_OBJECT) ? rlw_py_global(object->callee) : "";
+  return object != NULL && object->kind == RLW_PY_OBJECT ? rlw_py_global(object->callee) : "";
 }
 
 const rlw_py *rlw_py_item(const rlw_py *list, uint32_t index) {
