@@ -40,7 +40,7 @@ function pixelObservations(size, [height, width]) {
     }
     return floats;
   }
-  return { pixels, observations, options: { pixels: { divisor: 255 } } };
+  return { pixels, observations, options: { pixels: { range: [0, 1] } } };
 }
 
 const OBSERVATIONS = { 'uint8 pixels': pixelObservations };

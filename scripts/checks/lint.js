@@ -1,0 +1,58 @@
+// Formatters and linters, over every file that git knows or would add.
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { capture, installPackages, onPath, ROOT, run } from '../commands.js';
+import { pinnedProgram } from '../programs.js';
+import { required } from './missing.js';
+import { simdeFolder } from './native.js';
+
+export function sources(...patterns) {
+  const listed = capture('git', ['ls-files', '-z', '-co', '--exclude-standard', ...patterns]);
+  return listed.split('\0').filter((path) => path && existsSync(join(ROOT, path)));
+}
+
+// Other versions format and warn differently.
+export const clangTool = (name) => required(onPath(`${name}-14`), `${name}-14 is not on PATH.`);
+export const ruff = () => required(pinnedProgram('ruff'), 'Neither ruff nor micromamba is here.');
+
+export function lintJavaScript() {
+  installPackages('demo');
+  run('node_modules/.bin/prettier', ['--check', '--log-level=warn', '.']);
+  run('node_modules/.bin/eslint', ['--max-warnings=0', '.']);
+  for (const project of sources('tsconfig.json', '*/tsconfig.json')) {
+    run('node_modules/.bin/tsc', ['--project', project]);
+  }
+}
+
+export function lintPython() {
+  run(ruff(), ['format', '--check', ...sources('*.py')]);
+  run(ruff(), ['check', ...sources('*.py')]);
+}
+
+export function formatC() {
+  run(clangTool('clang-format'), ['--dry-run', '--Werror', ...sources('*.c', '*.h')]);
+}
+
+export async function tidyC() {
+  const tidy = clangTool('clang-tidy');
+  const includes = ['include', 'src', 'web', 'tests/c'].map((folder) => `-I${join(ROOT, folder)}`);
+  const flags = ['-std=gnu11', ...includes, '-idirafter', simdeFolder()];
+  const files = sources('*.c');
+  const [queue, failed] = [files.values(), []];
+  async function work() {
+    for (const file of queue) {
+      await promisify(execFile)(tidy, ['--quiet', join(ROOT, file), '--', ...flags]).catch(
+        (error) => {
+          console.error(error.stdout || error.message);
+          failed.push(file);
+        },
+      );
+    }
+  }
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  if (failed.length > 0) throw new Error(`clang-tidy found faults in ${failed.join(', ')}`);
+  console.log(`${files.length} files are clean.`);
+}
