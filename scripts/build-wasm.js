@@ -6,6 +6,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
+import { encode } from './inline.js';
 import { emscriptenEnvironment, root } from './toolchain.js';
 
 const MODULES = ['runtime', 'runtime-fast', 'onnx', 'import', 'demo'];
@@ -39,6 +40,6 @@ for (const name of modules) {
   writeFileSync(
     join(values.out, `${name}.js`),
     `// Generated from ${name}.wasm by scripts/build-wasm.js.\n` +
-      `export default /** @type {string} */ ('${wasm.toString('base64')}');\n`,
+      `export default /** @type {string} */ (${JSON.stringify(encode(wasm))});\n`,
   );
 }

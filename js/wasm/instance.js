@@ -7,12 +7,15 @@ import { messageOf, RlwasmError, STATUS_CODES } from '../errors.js';
 const ABI = 1;
 const IMPORTS = { env: { emscripten_notify_memory_growth() {} } };
 
-/** @param {string} base64 */
-function decode(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
+/** @param {string} inlined by scripts/inline.js */
+function decode(inlined) {
+  const codes = new TextEncoder().encode(inlined);
+  let size = 0;
+  for (let i = 0; i < codes.length; i++) {
+    const code = codes[i];
+    codes[size++] = code < 120 ? code - 40 : (code - 119) * 80 + codes[++i] - 40;
+  }
+  return codes.subarray(0, size);
 }
 
 /** @type {Map<string, WebAssembly.Module>} */
@@ -46,11 +49,11 @@ export const knownModule = (name) => modules.get(name);
 /**
  * Compiles synchronously, which is quickest for modules this small, and only once.
  * @param {ModuleName} name
- * @param {string} base64
+ * @param {string} inlined
  */
-export function compile(name, base64) {
+export function compile(name, inlined) {
   try {
-    const module = modules.get(name) ?? new WebAssembly.Module(decode(base64));
+    const module = modules.get(name) ?? new WebAssembly.Module(decode(inlined));
     modules.set(name, module);
     return module;
   } catch (cause) {

@@ -1,5 +1,5 @@
 // The instances that all policies share, made on first use.
-import exactBase64 from '../../web/dist/runtime.js';
+import exact from '../../web/dist/runtime.js';
 import { RlwasmError } from '../errors.js';
 import { compile, Instance, knownModule } from './instance.js';
 
@@ -25,15 +25,15 @@ function start(module) {
 }
 
 /** The runtime for exact math. */
-export const runtimeNow = () => start(compile('runtime', exactBase64));
+export const runtimeNow = () => start(compile('runtime', exact));
 
 /** The runtime for fast math, or undefined on a host without relaxed SIMD. */
 export async function fastRuntime() {
   const given = knownModule('runtime-fast');
   if (given) return start(given);
-  fast ??= import('../../web/dist/runtime-fast.js').then(({ default: base64 }) => {
+  fast ??= import('../../web/dist/runtime-fast.js').then(({ default: inlined }) => {
     try {
-      return start(compile('runtime-fast', base64));
+      return start(compile('runtime-fast', inlined));
     } catch {
       return undefined;
     }
