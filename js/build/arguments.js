@@ -42,11 +42,6 @@ export function indexOf(names, name, label) {
   return names.indexOf(name);
 }
 
-/** @type {(options: object, known: readonly string[]) => void} */
-export function checkOptions(options, known) {
-  for (const key of Object.keys(options)) indexOf(known, key, 'option');
-}
-
 /**
  * `size` numbers, from that many or from one for all.
  * @type {(numbers: any, size: number, label: string) => Float64Array}

@@ -1,7 +1,8 @@
 // A network's contract: its inputs, memory, outputs and action.
 import { sizeOfShape } from '../env/spaces.js';
+import { checkOptions } from '../errors.js';
 import { openWorkbench } from '../import/workbench.js';
-import { check, checkOptions, countOf, indexOf, numbersOf, shapeWords } from './arguments.js';
+import { check, countOf, indexOf, numbersOf, shapeWords } from './arguments.js';
 import { Layers } from './layers.js';
 
 /** @import { Numbers, Operand, Value } from './graph.js' */

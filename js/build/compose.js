@@ -1,8 +1,9 @@
 import { findLatent } from '../env/latent.js';
 import { readSpace, sizeOfSpace } from '../env/spaces.js';
+import { checkOptions } from '../errors.js';
 import { openWorkbench } from '../import/workbench.js';
 import { loadPolicy } from '../index.js';
-import { check, checkOptions, shapeWords } from './arguments.js';
+import { check, shapeWords } from './arguments.js';
 
 /** @import { LeafSpace, Space, SpaceLike } from '../env/spaces.js' */
 

@@ -1,6 +1,7 @@
 // Layers, whose weights are plain numbers in a trainer's layout.
 import { flatten, isList, shapeOf, sizeOfShape } from '../env/spaces.js';
-import { check, checkOptions, indexOf, numbersOf, pairOf, shapeWords } from './arguments.js';
+import { checkOptions } from '../errors.js';
+import { check, indexOf, numbersOf, pairOf, shapeWords } from './arguments.js';
 import { Graph } from './graph.js';
 
 /** @import { FunctionName, Numbers, Operand, Value } from './graph.js' */

@@ -1,4 +1,4 @@
-import { RlwasmError } from '../errors.js';
+import { checkOptions, RlwasmError } from '../errors.js';
 import { findLatent } from './latent.js';
 import { readSpace } from './spaces.js';
 import { createWrapper, mapParts, spaceOf, unitBox } from './wrapper.js';
@@ -65,6 +65,7 @@ function accessorsOf(space, key) {
  * @returns {import('./wrapper.js').Wrapper}
  */
 export function encodeObservations(env, encoder, options = {}) {
+  checkOptions(options, ['select', 'assign', 'latentSize', 'output']);
   const innerSpace = spaceOf(env, 'observationSpace');
   if (typeof encoder?.run !== 'function') {
     throw new RlwasmError(

@@ -1,4 +1,4 @@
-import { RlwasmError } from '../errors.js';
+import { checkOptions, RlwasmError } from '../errors.js';
 import { MAX_BOX_SIZE } from './spaces.js';
 import { changeBoxes, createWrapper, numbersOf, spaceOf } from './wrapper.js';
 
@@ -92,6 +92,7 @@ function check(isValid, message) {
  * @returns {Wrapper}
  */
 export function stackFrames(env, count, options = {}) {
+  checkOptions(options, ['axis', 'padding', 'keys']);
   const { axis = 'last', padding = 'repeat', keys } = options;
   check(
     Number.isInteger(count) && count > 0,

@@ -19,6 +19,7 @@ export async function readNamedFile({ file, options }, source) {
   if (typeof source !== 'string') return readSource(source, { signal: options.signal });
   const found = await readBeside(file, source.replaceAll('\\', '/'), options);
   if (found !== null) return found;
+  if (file.recipe) return readSource(source, options);
   throw new RlwasmError(
     'MISSING_FILE',
     `The recipe needs "${source}", which was not found. Put it beside the recipe, or pass it in ` +

@@ -1,0 +1,48 @@
+#include <math.h>
+
+#include "check.h"
+#include "recipes.h"
+#include "rlwasm/import/compose.h"
+
+static const struct {
+  const char *path;
+  rlw_status (*use)(const uint8_t *, size_t);
+} files[] = {
+    {"tests/fixtures/recipes/kernel.npy", use_npy},
+    {"tests/fixtures/recipes/allocator.safetensors", use_safetensors},
+    {"tests/fixtures/recipes/continuous.safetensors", use_carla},
+    {"tests/fixtures/recipes/vocabulary/density.buckets", use_buckets},
+};
+
+static rlw_status use_composed(const uint8_t *data, size_t size) {
+  static const double LOW[] = {0, -2, -INFINITY};
+  static const double HIGH[] = {1, 2, 0};
+  const rlw_part actions[] = {{"pedals", {1, {2}}, LOW, HIGH}, {"wheel", {0}, LOW + 2, HIGH + 2}};
+  const rlw_composition how = {
+      .policy = data, .policy_size = size, .actions = actions, .action_count = 2};
+  rlw_bytes bundle = {0};
+  return use_bundle(rlw_compose(&how, &bundle, NULL), &bundle);
+}
+
+int main(void) {
+  for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+    const rlw_bytes file = read_file(files[i].path);
+    CHECK(files[i].use(file.data, file.size) == RLW_OK);
+    if (files[i].use == use_buckets) {
+      // A list that is cut short is still a list, unless the cut spoils its last number.
+      CHECK(count_readable_prefixes(use_buckets, file.data, file.size) > 0);
+    } else {
+      check_prefixes(files[i].use, file.data, file.size);
+    }
+    check_allocation_failures(files[i].use, file.data, file.size);
+    if (files[i].use == use_carla) {
+      rlw_bytes policy = {0};
+      CHECK(import_carla(file.data, file.size, &policy) == RLW_OK);
+      CHECK(use_composed(policy.data, policy.size) == RLW_OK);
+      check_allocation_failures(use_composed, policy.data, policy.size);
+      free(policy.data);
+    }
+    free(file.data);
+  }
+  return 0;
+}
