@@ -3,7 +3,7 @@ import { bytesOf, npyHeader } from './npy-write.js';
 import { printable } from './output.js';
 
 /** @import { Actions } from '../env/evaluation/actions.js' */
-/** @typedef {import('../policy.js').Policy['spec']['action']} ActionSpec */
+/** @typedef {import('../spec.js').ActionSpec} ActionSpec */
 
 /**
  * @typedef {object} ActionWriter

@@ -1,5 +1,5 @@
 import { actionBuffers } from '../env/evaluation/actions.js';
-import { observationInputs } from '../env/evaluation/observations.js';
+import { observationInputs } from '../env/evaluation/observation-space.js';
 import { seededUniform } from '../envs/random.js';
 import { UsageError, numberFlag, wholeFlag } from './command.js';
 import { LOAD_OPTIONS, openPolicy } from './load-options.js';

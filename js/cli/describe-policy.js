@@ -1,7 +1,7 @@
 // A policy's contract, as lines for people.
 import { counted, figure, table } from './output.js';
 
-/** @typedef {import('../policy.js').Policy['spec']} Spec */
+/** @typedef {import('../spec.js').Spec} Spec */
 
 /** @type {(shape: readonly number[]) => string} */
 const shapeText = (shape) => `[${shape.join(', ')}]`;

@@ -31,7 +31,7 @@ function narrowed(parts) {
 }
 
 /**
- * @param {import('../policy.js').Policy['spec']} spec
+ * @param {import('../spec.js').Spec} spec
  * @param {Episode[]} episodes
  * @returns {Record<string, ArrayParts>}
  */

@@ -1,4 +1,4 @@
-import { RlwasmError } from '../errors.js';
+import { RlwasmError, checkOptions } from '../errors.js';
 import { playEpisodes } from './evaluation/episodes.js';
 import { Extremes } from './evaluation/extremes.js';
 import { moduleUrl } from './evaluation/source.js';
@@ -43,12 +43,7 @@ const OTHER_OPTIONS = ['sample', 'record', 'envOptions', 'signal', 'onEpisode'];
  * @returns {Plan}
  */
 function planOf(options) {
-  const known = [...Object.keys(LIMITS), ...OTHER_OPTIONS];
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    const message = `evaluate has no option "${unknown}". It takes ${known.join(', ')}.`;
-    throw new RlwasmError('BAD_ARGUMENT', message);
-  }
+  checkOptions(options, [...Object.keys(LIMITS), ...OTHER_OPTIONS]);
   /** @type {(name: keyof typeof LIMITS, fallback: number) => number} */
   const whole = (name, fallback) => {
     const [min, max] = LIMITS[name];

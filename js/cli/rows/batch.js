@@ -12,7 +12,7 @@ import { RlwasmError } from '../../errors.js';
 
 /**
  * @typedef {object} ReadOptions
- * @property {import('../../policy.js').Policy['spec']} spec
+ * @property {import('../../spec.js').Spec} spec
  * @property {number} capacity the most rows in a batch
  * @property {number} skipLines
  * @property {string} [columns] as given to --columns

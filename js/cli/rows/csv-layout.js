@@ -1,6 +1,6 @@
 // Works out how a table is written from its first lines, helped by knowing how wide a row must be.
 import Papa from 'papaparse';
-import { observationInputs } from '../../env/evaluation/observations.js';
+import { observationInputs } from '../../env/evaluation/observation-space.js';
 import { UsageError } from '../command.js';
 import { badFile, excerpt } from './batch.js';
 import { looksLikeValue } from './csv-numbers.js';
@@ -197,10 +197,9 @@ export function layoutOf(line, number, above, options) {
     if (typeof chosen !== 'string') {
       const picked = chosen.columns.map((column) => cells[column]).filter(Boolean);
       // Where only some are numbers, it is a damaged row, which must not pass for a header.
-      if (
-        picked.some(looksLikeValue) &&
-        picked.filter(looksLikeValue).length * 2 >= picked.length
-      ) {
+      // Words with a number among them, though, are a title.
+      const enough = delimiter === ' ' ? Math.max(1, picked.length / 2) : 1;
+      if (picked.filter(looksLikeValue).length >= enough) {
         return { delimiter, cellCount: cells.length, ...chosen };
       }
       continue;

@@ -1,5 +1,5 @@
 // Observations as a table of text, one to a row.
-import { observationInputs } from '../../env/evaluation/observations.js';
+import { observationInputs } from '../../env/evaluation/observation-space.js';
 import { counted } from '../output.js';
 import { badFile, excerpt, flatBatch, textBlocks } from './batch.js';
 import { layoutOf, parseRows } from './csv-layout.js';
@@ -25,7 +25,7 @@ class RowReader {
   #nextCount;
   /** @type {string | undefined} the first number with a comma, while each could be grouped */
   doubtful;
-  #takesMissing;
+  #isFeature;
   #layout;
 
   /**
@@ -34,7 +34,7 @@ class RowReader {
    */
   constructor(layout, spec) {
     this.#layout = layout;
-    this.#takesMissing = observationInputs(spec).flatMap(({ size, kind }) =>
+    this.#isFeature = observationInputs(spec).flatMap(({ size, kind }) =>
       new Array(size).fill(kind === 'feature'),
     );
   }
@@ -61,7 +61,9 @@ class RowReader {
       const value = plain ? Number(cell) : NaN;
       // Number() also reads blanks as 0, and has no decimal comma.
       const isSure = value ? this.#decimal !== undefined : value === 0 && cell.includes('0');
-      numbers[at + i] = isSure ? value : this.#readCell(cell, line, i);
+      const number = isSure ? value : this.#readCell(cell, line, i);
+      // As when a feature is given as a plain number: 0.1 must meet the boundary 0.1.
+      numbers[at + i] = this.#isFeature[i] ? Math.fround(number) : number;
     }
     return true;
   }
@@ -88,7 +90,7 @@ class RowReader {
       const cure = /^[^a-z]*\d[^a-z]*$/i.test(cell) ? '. Write it without grouping or units' : '';
       throw refusal(`${excerpt(cell)} is not a number${cure}`);
     }
-    if (Number.isNaN(value) && !this.#takesMissing[index]) {
+    if (Number.isNaN(value) && !this.#isFeature[index]) {
       throw refusal(`the value is missing (${excerpt(cell)}). Fill it in, or remove the row`);
     }
     if (mark === ',' && (!this.#decimal || this.doubtful)) {

@@ -3,7 +3,7 @@ import { RlwasmError } from '../../errors.js';
 import { sizeOfSpace } from '../spaces.js';
 
 /** @import { LeafSpace, Space } from '../spaces.js' */
-/** @typedef {import('../../policy.js').Policy['spec']['action']} ActionSpec */
+/** @typedef {import('../../spec.js').ActionSpec} ActionSpec */
 /** @typedef {{ continuous: Float32Array, discrete: Int32Array }} Actions */
 /** @typedef {(actions: Actions, row: number) => any} ActionReader */
 

@@ -3,7 +3,8 @@ import { RlwasmError, messageOf } from '../../errors.js';
 import { readReset, readSpace, readStep } from '../spaces.js';
 import { actionBuffers, actionReader, checkActionSpace } from './actions.js';
 import { Extremes } from './extremes.js';
-import { ObservationBatch, checkObservationSpace } from './observations.js';
+import { checkObservationSpace } from './observation-space.js';
+import { ObservationBatch } from './observations.js';
 import { openSource } from './source.js';
 import { TrajectoryRecorder } from './trajectory.js';
 
@@ -162,7 +163,7 @@ class Player {
     const { spec } = this.policy;
     const observations = observationSpace && readSpace(observationSpace, 'observationSpace');
     const actions = actionSpace && readSpace(actionSpace, 'actionSpace');
-    if (observations) checkObservationSpace(spec, observations);
+    if (observations) this.batch.channelsLast = checkObservationSpace(spec, observations);
     if (actions) this.channel.listener({ warnings: checkActionSpace(spec.action, actions) });
     this.#observationSpace = observations;
     this.#actionOf = actionReader(spec.action, actions);

@@ -1,134 +1,49 @@
 // Gathers single observations into one batch for the policy.
 import { RlwasmError } from '../../errors.js';
-import { flatten, isList, sizeOfSpace } from '../spaces.js';
-import { mismatch } from './actions.js';
+import { countNumbers, isList, writeNumbers } from '../../numbers.js';
+import { isPicture, isPixels, readPixels } from '../../pixels.js';
+import { flatten } from '../spaces.js';
+import { joinedKey, observationInputs } from './observation-space.js';
 
-/** @import { Space } from '../spaces.js' */
-/** @typedef {import('../../policy.js').Policy['spec']} Spec */
-/** @typedef {Spec['inputs'][number]} Input */
+/** @import { InputSpec as Input, Spec } from '../../spec.js' */
 
 /**
  * One input's rows.
  * @typedef {object} Column
  * @property {string} name
  * @property {number} width numbers in a row
- * @property {Float64Array | Uint8Array} data bytes are pixels
- * @property {{ width: number, height: number }} [frame] where rows came as ImageData
+ * @property {Float64Array | Uint8Array} data bytes, for an image that comes as such
+ * @property {{ width: number, height: number }} [frame] where the bytes are a picture's pixels
  */
-
-/** @param {Spec} spec */
-export const observationInputs = (spec) => spec.inputs.filter(({ role }) => role === 'observation');
-
-/** @type {(value: any) => boolean} */
-const isFrame = (value) => ArrayBuffer.isView(value?.data) && value.width > 0;
-
-/** @type {(value: any) => boolean} */
-const isNamed = (value) => typeof value === 'object' && !isList(value) && !isFrame(value);
-
-/** @type {(value: any) => boolean} */
-const isBytes = (value) => value instanceof Uint8Array || value instanceof Uint8ClampedArray;
 
 /** @param {string} problem */
 const badObservation = (problem) => new RlwasmError('BAD_OBSERVATION', problem);
 
 /**
- * Stricter than Number(), which reads null and '' as 0.
- * @param {unknown} value
- * @param {Input} input
- * @param {number} index
+ * The parts of a tuple, which differ in length, end to end.
+ * @type {(value: any) => any[]}
  */
-function toNumber(value, input, index) {
-  if (typeof value === 'boolean' || typeof value === 'bigint') return Number(value);
-  if (value === null && input.kind === 'feature') return NaN;
-  const found = typeof value === 'string' ? `the text "${value.slice(0, 40)}"` : String(value);
-  throw badObservation(`"${input.name}"[${index}] is ${found}, not a number.`);
-}
+const joinParts = (value) =>
+  Array.isArray(value) ? value.flatMap(joinParts) : Array.from(flatten(value));
 
 /**
- * Refuses a shape of the right size whose axes are in another order, which nothing else would show.
- * @param {Input} input
- * @param {readonly number[]} shape
- * @returns {string | undefined} the problem
+ * @param {any} image
+ * @param {number} channels
  */
-export function axisProblem(input, shape) {
-  const [given, wanted] = [shape, input.shape].map((dims) => dims.filter((dim) => dim > 1));
-  if (String(given) === String(wanted) || String(given.toSorted()) !== String(wanted.toSorted())) {
-    return undefined;
+function channelsFirst(image, channels) {
+  const numbers = /** @type {any} */ (flatten(image));
+  const [moved, plane] = [numbers.slice(), numbers.length / channels];
+  for (let channel = 0; channel < channels; channel++) {
+    for (let i = 0; i < plane; i++) moved[channel * plane + i] = numbers[i * channels + channel];
   }
-  return `"${input.name}" has the shape [${input.shape}], not [${shape}]. Transpose the observation`;
-}
-
-/**
- * @param {Input} input
- * @param {Space} space
- */
-function checkInput(input, space) {
-  const isIndex = input.kind === 'one-hot' && space.type === 'discrete';
-  const size = isIndex ? space.n : sizeOfSpace(space);
-  // Pixels come in several layouts, which the policy tells apart when it sees them.
-  if (size !== input.size && !input.image) {
-    throw mismatch(`"${input.name}" takes ${input.size} values, but the environment has ${size}`);
-  }
-  const problem = space.type === 'box' && axisProblem(input, space.shape);
-  if (problem) throw mismatch(problem);
-}
-
-/**
- * The entry that holds all observations end to end, if the keys are not the policy's input names.
- * @param {Spec} spec
- * @param {string[]} keys
- */
-function joinedKey(spec, keys) {
-  const inputs = observationInputs(spec);
-  if (inputs.every(({ name }) => keys.includes(name))) return undefined;
-  const others = keys.filter((key) => !spec.inputs.some(({ name }) => name === key));
-  if (spec.joinedName && keys.includes(spec.joinedName)) return spec.joinedName;
-  if (inputs.length === 1 && others.length === 1) return others[0];
-  const wanted = inputs.map(({ name }) => name).join(', ');
-  throw new RlwasmError(
-    'MISMATCH',
-    `The policy takes ${wanted}, but the observation has ${keys.join(', ') || 'nothing'}. ` +
-      'Rename its parts, or join them into one array, as encodeObservations does.',
-  );
-}
-
-/**
- * @param {Spec} spec
- * @param {Space} space
- */
-export function checkObservationSpace(spec, space) {
-  const inputs = observationInputs(spec);
-  let whole = space;
-  if (space.type === 'dict') {
-    const key = joinedKey(spec, Object.keys(space.spaces));
-    if (key === undefined) {
-      return inputs.forEach((input) => checkInput(input, space.spaces[input.name]));
-    }
-    whole = space.spaces[key];
-  }
-  if (inputs.length === 1) return checkInput(inputs[0], whole);
-  const size = sizeOfSpace(whole);
-  if (size !== spec.observationSize) {
-    throw mismatch(
-      `the policy takes ${spec.observationSize} values, but the environment has ${size}`,
-    );
-  }
-}
-
-/**
- * @param {any} value
- * @returns {ArrayLike<any>}
- */
-function numbersOf(value) {
-  if (isFrame(value)) return value.data;
-  // A tuple may start with a number and go on with lists.
-  const isTuple = Array.isArray(value) && value.some(isList);
-  return isTuple ? value.flatMap((part) => Array.from(numbersOf(part))) : flatten(value);
+  return moved;
 }
 
 export class ObservationBatch {
   /** @type {Map<string, Column>} each made when its input is first given */
   columns = new Map();
+  /** @type {string[]} images whose channels must move to the front */
+  channelsLast = [];
   #spec;
   #capacity;
   #inputs;
@@ -160,7 +75,9 @@ export class ObservationBatch {
     if (observation === undefined || observation === null) {
       throw badObservation(`The observation is ${observation}.`);
     }
-    const named = isNamed(observation) ? observation : undefined;
+    const isNamed =
+      typeof observation === 'object' && !isList(observation) && !isPicture(observation);
+    const named = isNamed ? observation : undefined;
     const key = named && joinedKey(this.#spec, Object.keys(named));
     if (named && key === undefined) {
       for (const input of this.#inputs) this.#store(row, input, named[input.name]);
@@ -181,7 +98,7 @@ export class ObservationBatch {
    */
   #storeJoined(row, value) {
     if (this.#inputs.length === 1) return this.#store(row, this.#inputs[0], value);
-    const numbers = Array.from(numbersOf(value));
+    const numbers = joinParts(value);
     const size = this.#spec.observationSize;
     if (numbers.length !== size) {
       throw badObservation(`The policy takes ${size} values, but got ${numbers.length}.`);
@@ -197,23 +114,30 @@ export class ObservationBatch {
    * @param {any} value
    */
   #store(row, input, value) {
-    const numbers = numbersOf(value);
-    if (input.kind === 'one-hot' && numbers.length === 1 && input.size > 1) {
+    const { name, size, kind, image } = input;
+    if (image && isPixels(input, value, 1)) {
+      const [pixels] = readPixels(input, value, 1).pieces;
+      return this.#storeBytes(row, input, pixels, { width: image.width, height: image.height });
+    }
+    let numbers = this.channelsLast.includes(name) ? channelsFirst(value, input.shape[0]) : value;
+    if (image && numbers instanceof Uint8Array) return this.#storeBytes(row, input, numbers);
+    if (countNumbers(numbers) !== size) numbers = joinParts(numbers);
+    const count = countNumbers(numbers);
+    if (kind === 'one-hot' && count === 1 && size > 1)
       return this.#storeIndex(row, input, numbers[0]);
-    }
-    const isPixels = Boolean(input.image) && isBytes(numbers);
-    const { width, data } = this.#columnOf(input, isPixels ? value : undefined);
-    if (numbers.length !== width) {
-      throw badObservation(`"${input.name}" takes ${width} values, but got ${numbers.length}.`);
-    }
-    if (isPixels !== isBytes(data)) {
-      throw badObservation(`"${input.name}" came both as bytes and as other numbers. Keep to one.`);
-    }
-    if (isPixels) return data.set(numbers, row * width);
-    for (let i = 0, at = row * width; i < width; i++) {
-      const number = numbers[i];
-      data[at + i] = typeof number === 'number' ? number : toNumber(number, input, i);
-    }
+    if (count !== size) throw badObservation(`"${name}" takes ${size} values, but got ${count}.`);
+    const { data } = this.#columnOf(input, Float64Array, size);
+    writeNumbers(numbers, /** @type {Float64Array} */ (data), row * size, name, kind === 'feature');
+  }
+
+  /**
+   * @param {number} row
+   * @param {Input} input
+   * @param {ArrayLike<number>} bytes
+   * @param {Column['frame']} [frame]
+   */
+  #storeBytes(row, input, bytes, frame) {
+    this.#columnOf(input, Uint8Array, bytes.length, frame).data.set(bytes, row * bytes.length);
   }
 
   /**
@@ -222,7 +146,7 @@ export class ObservationBatch {
    * @param {number} index
    */
   #storeIndex(row, input, index) {
-    const { width, data } = this.#columnOf(input);
+    const { width, data } = this.#columnOf(input, Float64Array, input.size);
     if (!Number.isInteger(index) || index < 0 || index >= width) {
       throw badObservation(`"${input.name}" takes an index from 0 to ${width - 1}, not ${index}.`);
     }
@@ -231,18 +155,19 @@ export class ObservationBatch {
 
   /**
    * @param {Input} input
-   * @param {any} [pixels]
+   * @param {Float64ArrayConstructor | Uint8ArrayConstructor} Type
+   * @param {number} width
+   * @param {Column['frame']} [frame]
    */
-  #columnOf({ name, size, role }, pixels) {
+  #columnOf({ name, role }, Type, width, frame) {
     let column = this.columns.get(name);
     if (!column) {
-      const width = pixels ? numbersOf(pixels).length : size;
-      const data = new (pixels ? Uint8Array : Float64Array)(this.#capacity * width);
-      const frame = isFrame(pixels) ? { width: pixels.width, height: pixels.height } : undefined;
-      column = { name, width, data: role === 'mask' ? data.fill(1) : data, frame };
-      this.columns.set(name, column);
+      const data = new Type(this.#capacity * width).fill(Number(role === 'mask'));
+      this.columns.set(name, (column = { name, width, data, frame }));
     }
-    return column;
+    if (column.data instanceof Type && column.width === width && !column.frame === !frame)
+      return column;
+    throw badObservation(`The image "${name}" came in another form before. Keep to one.`);
   }
 
   /**
@@ -265,8 +190,14 @@ export class ObservationBatch {
     /** @type {Record<string, unknown>} */
     const named = Object.create(null);
     for (const { name, width, data, frame } of this.columns.values()) {
-      const rows = data.subarray(start * width, end * width);
-      named[name] = frame ? { ...frame, data: rows } : rows;
+      /** @type {(from: number, to: number) => unknown} */
+      const span = (from, to) => data.subarray(from * width, to * width);
+      named[name] = frame
+        ? Array.from({ length: end - start }, (_, i) => ({
+            ...frame,
+            data: span(start + i, start + i + 1),
+          }))
+        : span(start, end);
     }
     return named;
   }
@@ -277,7 +208,7 @@ export class ObservationBatch {
    */
   showTo(extremes, count) {
     for (const { name, width, data } of this.columns.values()) {
-      if (!isBytes(data)) extremes.see(name, data, width, count);
+      if (data instanceof Float64Array) extremes.see(name, data, width, count);
     }
   }
 }

@@ -11,7 +11,10 @@ import { locate } from '../../source.js';
  * } EnvironmentSource
  */
 
-/** @type {(value: any) => value is Environment} */
+/**
+ * @param {any} value
+ * @returns {value is Environment}
+ */
 const isEnvironment = (value) =>
   typeof value?.reset === 'function' && typeof value.step === 'function';
 

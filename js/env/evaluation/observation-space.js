@@ -1,0 +1,84 @@
+// Matches an environment's observations with a policy's inputs.
+import { RlwasmError } from '../../errors.js';
+import { sizeOfSpace } from '../spaces.js';
+import { mismatch } from './actions.js';
+
+/** @import { InputSpec, Spec } from '../../spec.js' */
+/** @import { Space } from '../spaces.js' */
+
+/** @param {Spec} spec */
+export const observationInputs = (spec) => spec.inputs.filter(({ role }) => role === 'observation');
+
+/**
+ * Finds a shape of the right size whose axes are in another order, which nothing else would show.
+ * @param {InputSpec} input
+ * @param {readonly number[]} shape
+ * @returns {string | undefined} the problem
+ */
+export function axisProblem(input, shape) {
+  const [given, wanted] = [shape, input.shape].map((dims) => dims.filter((dim) => dim > 1));
+  if (String(given) === String(wanted) || String(given.toSorted()) !== String(wanted.toSorted())) {
+    return undefined;
+  }
+  return `"${input.name}" has the shape [${input.shape}], not [${shape}]. Transpose the observation`;
+}
+
+/**
+ * @param {InputSpec} input
+ * @param {Space} space
+ * @returns {string[]} the input's name, if it is an image whose channels must move to the front
+ */
+function checkInput(input, space) {
+  const isIndex = input.kind === 'one-hot' && space.type === 'discrete';
+  const size = isIndex ? space.n : sizeOfSpace(space);
+  // Pixels come in several layouts, which the policy tells apart when it sees them.
+  if (size !== input.size && !input.image) {
+    throw mismatch(`"${input.name}" takes ${input.size} values, but the environment has ${size}`);
+  }
+  const problem = space.type === 'box' && axisProblem(input, space.shape);
+  if (!problem) return [];
+  const [channels, ...plane] = input.shape;
+  const isChannelsLast = String(space.shape) === String([...plane, channels]);
+  if (input.image?.channelsFirst && isChannelsLast) return [input.name];
+  throw mismatch(problem);
+}
+
+/**
+ * The entry that holds all observations end to end, if the keys are not the policy's input names.
+ * @param {Spec} spec
+ * @param {string[]} keys
+ */
+export function joinedKey(spec, keys) {
+  const inputs = observationInputs(spec);
+  if (inputs.every(({ name }) => keys.includes(name))) return undefined;
+  const others = keys.filter((key) => !spec.inputs.some(({ name }) => name === key));
+  if (spec.joinedName && keys.includes(spec.joinedName)) return spec.joinedName;
+  if (inputs.length === 1 && others.length === 1) return others[0];
+  const wanted = inputs.map(({ name }) => name).join(', ');
+  throw new RlwasmError(
+    'MISMATCH',
+    `The policy takes ${wanted}, but the observation has ${keys.join(', ') || 'nothing'}. ` +
+      'Rename its parts, or join them into one array, as encodeObservations does.',
+  );
+}
+
+/**
+ * @param {Spec} spec
+ * @param {Space} space
+ * @returns {string[]} the images that come with channels last, to a policy that has them first
+ */
+export function checkObservationSpace(spec, space) {
+  const inputs = observationInputs(spec);
+  let whole = space;
+  if (space.type === 'dict') {
+    const key = joinedKey(spec, Object.keys(space.spaces));
+    if (key === undefined) return inputs.flatMap((one) => checkInput(one, space.spaces[one.name]));
+    whole = space.spaces[key];
+  }
+  if (inputs.length === 1) return checkInput(inputs[0], whole);
+  const size = sizeOfSpace(whole);
+  if (size === spec.observationSize) return [];
+  throw mismatch(
+    `the policy takes ${spec.observationSize} values, but the environment has ${size}`,
+  );
+}
