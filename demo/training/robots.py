@@ -4,11 +4,12 @@
 
 TEACHERS holds Hopper-v2.pkl and the other experts of Berkeley's CS 294-112 (hw1/experts of
 github.com/berkeleydeeprlcourse/homework, MIT licence). A student starts from random weights and
-sees only its teacher's actions. It is written to OUT/<robot>.pkl, for bundle-robots.js.
+sees only its teacher's actions. It is written to OUT/<robot>.json, for bundle-robots.js.
 Needs Node.js, gymnasium[mujoco] and torch.
 """
 
 import argparse
+import json
 import pickle
 import subprocess
 from dataclasses import dataclass, field
@@ -152,7 +153,7 @@ def train(robot, teachers, out):
         reach = 1.5 * env.action_space.high
         student.fit(observations, np.clip(teacher(observations), -reach, reach))
         driver = mean_action(student.saved())
-    (out / f"{robot}.pkl").write_bytes(pickle.dumps(student.saved(), protocol=4))
+    (out / f"{robot}.json").write_text(json.dumps(student.saved(), default=np.ndarray.tolist))
 
 
 if __name__ == "__main__":
