@@ -6,13 +6,14 @@ import { RlwasmError } from '../errors.js';
 const EXPORT_ONNX = 'Export the policy to ONNX and load that.';
 
 /* eslint-disable no-control-regex -- these match binary signatures */
-/** @type {[RegExp, 'BAD_FILE' | 'UNSUPPORTED', string][]} */
-const MISTAKES = [
+/** @typedef {[RegExp, 'BAD_FILE' | 'UNSUPPORTED', string]} Mistake */
+/** @type {Mistake[]} what a download leaves in place of a file of any kind */
+const WRAPPERS = [
   [/^$/, 'BAD_FILE', 'is empty. Download or save it again.'],
   [
     /^(\xef\xbb\xbf)?\s*</,
     'BAD_FILE',
-    'is an HTML page, not a policy. Check the address: servers answer with a page for a missing file, and a GitHub link must be the raw one.',
+    'is an HTML page, not the file itself. Check the address: servers answer with a page for a missing file, and a GitHub link must be the raw one.',
   ],
   [
     /^version https:\/\/git-lfs/,
@@ -24,6 +25,11 @@ const MISTAKES = [
     'BAD_FILE',
     'is compressed with gzip. Decompress it, or serve it with the header "Content-Encoding: gzip".',
   ],
+];
+
+/** @type {Mistake[]} */
+const MISTAKES = [
+  ...WRAPPERS,
   [/^[^]{4}TFL3/, 'UNSUPPORTED', 'is a TensorFlow Lite model. Convert it to ONNX with tf2onnx.'],
   [/^[\x0f-\x14]\0{7}/, 'UNSUPPORTED', `is a Barracuda .nn model. ${EXPORT_ONNX}`],
   [/^\x89HDF/, 'UNSUPPORTED', `is an HDF5 file, as Keras saves. ${EXPORT_ONNX}`],
@@ -63,4 +69,10 @@ export function kindOf({ bytes, name }) {
   if (kind && (!mistake || kind === 'bundle')) return kind;
   const unknown = 'is cut off, or is not a .rlw, .onnx, .zip, .pkl or .json policy.';
   throw new RlwasmError(mistake?.[1] ?? 'BAD_FILE', `${subject} ${mistake?.[2] ?? unknown}`);
+}
+
+/** @param {Uint8Array} start the first bytes of a file that is not meant to be a policy */
+export function refuseWrapper(start) {
+  const mistake = WRAPPERS.find(([signature]) => signature.test(String.fromCharCode(...start)));
+  if (mistake) throw new RlwasmError(mistake[1], `The file ${mistake[2]}`);
 }

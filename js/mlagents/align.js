@@ -1,5 +1,5 @@
 // Moves each recorded action beside the observation that it answers.
-import { RlwasmError } from '../errors.js';
+import { RlwasmError, checkOptions } from '../errors.js';
 
 /** @typedef {import('./load.js').Demonstration} Demonstration */
 
@@ -11,9 +11,11 @@ export const emptyActions = ({ steps, spec }) => ({
 
 /**
  * @param {Demonstration} demonstration
- * @param {0 | 1} [lag]
+ * @param {{ lag?: 0 | 1 }} options
  */
-export function lagsOf({ files }, lag) {
+export function lagsOf({ files }, options) {
+  checkOptions(options, ['lag']);
+  const { lag } = options;
   if (lag !== undefined && lag !== 0 && lag !== 1) {
     throw new RlwasmError('BAD_ARGUMENT', `lag must be 0 or 1, not ${lag}.`);
   }
@@ -50,5 +52,5 @@ export function alignWithLags(demonstration, lags) {
  * @param {Demonstration} demonstration
  * @param {{ lag?: 0 | 1 }} [options] `lag` overrides each file's `actionLag`
  */
-export const alignActions = (demonstration, { lag } = {}) =>
-  alignWithLags(demonstration, lagsOf(demonstration, lag));
+export const alignActions = (demonstration, options = {}) =>
+  alignWithLags(demonstration, lagsOf(demonstration, options));

@@ -1,5 +1,5 @@
 // A simulator's behaviours, each stepped by its own policy.
-import { RlwasmError } from '../errors.js';
+import { RlwasmError, checkOptions } from '../errors.js';
 import { checkBrainParameters, entriesOf, toBrainParameters } from './brains.js';
 import { Roster } from './roster.js';
 
@@ -30,10 +30,9 @@ export class BehaviorAgents {
    * @param {Record<string, Policy> | Map<string, Policy>} policies
    * @param {BehaviorOptions} options
    */
-  constructor(
-    policies,
-    { specs = {}, sample = false, seed = Math.floor(Math.random() * 2 ** 32) },
-  ) {
+  constructor(policies, options) {
+    checkOptions(options, ['specs', 'sample', 'seed']);
+    const { specs = {}, sample = false, seed = Math.floor(Math.random() * 2 ** 32) } = options;
     this.#policies = new Map(entriesOf(policies, 'policies'));
     for (const [name, policy] of this.#policies) {
       if (typeof policy?.agents === 'function') continue;

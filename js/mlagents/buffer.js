@@ -1,8 +1,8 @@
 // ML-Agents' demonstration buffer, as its behavioural cloning and GAIL read it.
-import { RlwasmError } from '../errors.js';
+import { RlwasmError, checkOptions } from '../errors.js';
 import { asBrainParameters, checkBrainParameters, ofRank, toBrainParameters } from './brains.js';
 import { allocateRows, joinRows, sum } from './columns.js';
-import { isDemonstration, loadDemonstration } from './load.js';
+import { DEMO_OPTIONS, isDemonstration, loadDemonstration } from './load.js';
 
 /** @typedef {import('./load.js').Demonstration} Demonstration */
 /** @typedef {import('./brains.js').BrainParameters} BrainParameters */
@@ -162,10 +162,8 @@ function makeBuffer(demonstration, sequenceLength, padding) {
  * @returns {Promise<{ brainParameters: BrainParameters, buffer: DemoBuffer }>}
  */
 export async function demoToBuffer(source, options = {}) {
-  if (typeof options !== 'object') {
-    throw new RlwasmError('BAD_ARGUMENT', 'Give options as an object: { sequenceLength: 16 }.');
-  }
-  const { sequenceLength = 1, padding = 'back', expected } = options;
+  checkOptions(options, ['sequenceLength', 'padding', 'expected', ...DEMO_OPTIONS]);
+  const { sequenceLength = 1, padding = 'back', expected, ...loading } = options;
   if (!Number.isSafeInteger(sequenceLength) || sequenceLength < 1) {
     throw new RlwasmError(
       'BAD_ARGUMENT',
@@ -175,7 +173,7 @@ export async function demoToBuffer(source, options = {}) {
   if (padding !== 'back' && padding !== 'front') {
     throw new RlwasmError('BAD_ARGUMENT', `padding must be 'back' or 'front', not ${padding}.`);
   }
-  const demonstration = isDemonstration(source) ? source : await loadDemonstration(source, options);
+  const demonstration = isDemonstration(source) ? source : await loadDemonstration(source, loading);
   const brainParameters = toBrainParameters('DemoBrain', demonstration.spec);
   if (expected != null) checkBrainParameters(brainParameters, asBrainParameters(expected));
   return { brainParameters, buffer: makeBuffer(demonstration, sequenceLength, padding) };

@@ -102,14 +102,14 @@ function score(actions, { recorded, answered, lag }) {
  * @param {{ lag?: 0 | 1 }} [options] `lag` overrides each file's `actionLag`
  * @returns {Comparison}
  */
-export function compareDemonstration(policy, demonstration, { lag } = {}) {
+export function compareDemonstration(policy, demonstration, options = {}) {
   if (!Object(policy).spec?.inputs || !isDemonstration(demonstration)) {
     throw new RlwasmError(
       'BAD_ARGUMENT',
       'compareDemonstration takes what loadPolicy and loadDemonstration resolve to, in that order.',
     );
   }
-  const lags = lagsOf(demonstration, lag);
+  const lags = lagsOf(demonstration, options);
   const { feeds, warnings } = connect(policy, demonstration);
   const actions = replay(policy, demonstration, feeds);
   const aligned = alignWithLags(demonstration, lags);

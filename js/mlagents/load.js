@@ -1,4 +1,4 @@
-import { RlwasmError } from '../errors.js';
+import { RlwasmError, checkOptions } from '../errors.js';
 import { openWorkbench } from '../import/workbench.js';
 import { allocateRows, sum } from './columns.js';
 import { openRecordings } from './files.js';
@@ -46,7 +46,10 @@ import { Reader } from './reader.js';
  * @property {boolean} [partial] keep the whole steps of a file that is cut off
  * @property {AbortSignal} [signal]
  * @property {(progress: { loaded: number, total: number }) => void} [onProgress] bytes decoded
+ * @property {import('../wasm/instance.js').Precompiled} [module]
  */
+
+export const DEMO_OPTIONS = ['partial', 'signal', 'onProgress', 'module'];
 
 /** Rewards, agent ids and three flags. */
 const FIXED_ROW_BYTES = 11;
@@ -119,17 +122,18 @@ function allocateColumns({ observations, continuousSize, discreteBranches }, ste
  * Unity's recorder writes a step before its decision is made, so the action comes a step late. It
  * also leaves a trailer, unless it is stopped short. Files without one were written from Python,
  * with each action beside its observation; those converted from the flat layout end without one.
- * @param {Scan} scan
+ * @param {string} name
+ * @param {Awaited<ReturnType<Reader['read']>>} facts
  * @param {number} start
  * @param {Uint8Array} hasAction
  * @returns {DemoFile}
  */
-function describeFile({ file, facts }, start, hasAction) {
+function describeFile(name, facts, start, hasAction) {
   const flat = facts.layout === 'flat';
   const fromUnity = facts.trailingBytes > 0 || facts.metadata.numberSteps === 0 || facts.cutOff;
   const converted = !fromUnity && !hasAction[start + facts.steps - 1];
   return {
-    name: file.name,
+    name,
     start,
     ...facts,
     actionLag: flat || fromUnity ? 1 : 0,
@@ -158,6 +162,7 @@ function joinMetadata(files) {
  * @returns {Promise<Demonstration>}
  */
 export async function loadDemonstration(source, options = {}) {
+  checkOptions(options, DEMO_OPTIONS);
   const { partial = false, signal, onProgress } = options;
   const [recordings, bench] = await Promise.all([
     openRecordings(source, { signal }),
@@ -172,17 +177,17 @@ export async function loadDemonstration(source, options = {}) {
   checkSameSpec(scans, names);
 
   const { spec } = scans[0];
-  const steps = sum(scans.map(({ facts }) => facts.steps));
+  const steps = sum(scans.map((scan) => scan.steps));
   const columns = allocateColumns(spec, steps);
   const total = sum(recordings.map(({ size }) => size));
   const files = [];
   let [start, loaded] = [0, 0];
   for (const [i, scan] of scans.entries()) {
     const report = (/** @type {number} */ at) => onProgress?.({ loaded: loaded + at, total });
-    await naming(names[i], reader.read(scan, columns, start, report));
+    const facts = await naming(names[i], reader.read(scan, columns, start, report));
     report(scan.file.size);
-    files.push(describeFile(scan, start, columns.hasAction));
-    start += scan.facts.steps;
+    files.push(describeFile(scan.file.name, facts, start, columns.hasAction));
+    start += scan.steps;
     loaded += scan.file.size;
   }
   return { metadata: joinMetadata(files), spec, steps, ...columns, files };

@@ -1,5 +1,7 @@
 // Drives the C reader: feeds it windows of a file, and copies its blocks of steps out.
 import { RlwasmError, messageOf } from '../errors.js';
+import { refuseWrapper } from '../import/kinds.js';
+import { throwIfAborted } from '../source.js';
 import { readRange } from './files.js';
 import { STAGE, readBlock, readCursor, readFileFacts, readSpec } from './structs.js';
 
@@ -8,6 +10,7 @@ import { STAGE, readBlock, readCursor, readFileFacts, readSpec } from './structs
 /** @typedef {Awaited<ReturnType<Reader['scan']>>} Scan */
 
 const WINDOW_BYTES = 1 << 19;
+const SIGNATURE_BYTES = 256;
 
 /** Wasm memory that only grows, by doubling. */
 class Scratch {
@@ -51,15 +54,18 @@ export class Reader {
    */
   async scan(file, partial) {
     const bench = this.#bench;
+    const start = new Uint8Array(Math.min(file.size, SIGNATURE_BYTES));
+    await readRange(file, 0, start);
+    refuseWrapper(start);
     const slot = bench.words([0]);
     bench.call('demo_open', file.size, Number(partial), slot);
     const [demo] = bench.readWords(slot, 1);
     while (readCursor(bench, demo).stage === STAGE.scanning) await this.#feed(file, demo);
-    return { file, demo, ...readSpec(bench, demo), facts: readFileFacts(bench, demo) };
+    return { file, demo, ...readSpec(bench, demo), steps: readFileFacts(bench, demo).steps };
   }
 
   /**
-   * Decodes a scanned file into `columns`, from row `start`.
+   * Decodes a scanned file into `columns`, from row `start`, and gives what is then known of it.
    * @param {Scan} scan
    * @param {StepColumns} columns
    * @param {number} start
@@ -88,8 +94,10 @@ export class Reader {
       if (block.masks)
         copy((columns.actionMasks ??= new Uint8Array(total * maskSize)), block.masks);
     }
+    const facts = readFileFacts(bench, demo);
     // The next file's block reuses this one's memory.
     bench.exports.demo_close(demo);
+    return facts;
   }
 
   /**
@@ -98,9 +106,7 @@ export class Reader {
    * @returns {Promise<number>} the offset from which it fed
    */
   async #feed(file, demo) {
-    if (this.#signal?.aborted) {
-      throw new RlwasmError('ABORTED', 'Loading was aborted.', { cause: this.#signal.reason });
-    }
+    throwIfAborted(this.#signal);
     const bench = this.#bench;
     const { offset, wanted } = readCursor(bench, demo);
     if (this.#held.file !== file || offset < this.#held.start || offset + wanted > this.#held.end) {

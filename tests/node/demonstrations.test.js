@@ -3,6 +3,7 @@ import { copyFile, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { demoToBuffer, loadDemonstration } from '../../js/mlagents/index.js';
 import { assertClose, fixture } from '../helpers/data.js';
 import { repeatSteps } from '../helpers/demonstrations.js';
@@ -216,4 +217,16 @@ test('demoToBuffer refuses options that make no buffer', async () => {
   await assert.rejects(demoToBuffer(demo('flat.demo'), { sequenceLength: 2 ** 40 }), {
     code: 'TOO_LARGE',
   });
+});
+
+test('what a failed download leaves is named, and so is any other file', async () => {
+  for (const [bytes, message] of [
+    [Buffer.from(''), /is empty/],
+    [Buffer.from('\n<!doctype html><title>Not found</title>'), /HTML page/],
+    [Buffer.from('version https://git-lfs.github.com/spec/v1\n'), /git lfs pull/],
+    [gzipSync(await readFile(demo('flat.demo'))), /gzip/],
+    [await readFile(demo('joined.onnx')), /not an ML-Agents recording/],
+  ]) {
+    await assert.rejects(loadDemonstration(bytes), { code: 'BAD_FILE', message });
+  }
 });

@@ -28,7 +28,7 @@ enum {
 enum { RLW_DEMO_PARTIAL = 1 };
 
 typedef enum rlw_demo_stage {
-  RLW_DEMO_SCANNING = 0,  // counting steps; `spec` and `file` are complete once this is over
+  RLW_DEMO_SCANNING = 0,  // counting steps; `spec` and `file.steps` are known once this is over
   RLW_DEMO_READING = 1,
   RLW_DEMO_FINISHED = 2,
 } rlw_demo_stage;
