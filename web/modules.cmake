@@ -30,3 +30,10 @@ rlwasm_add_module(runtime-fast runtime rlwasm-fast 1GB -sSTACK_SIZE=64KB -mrelax
 foreach(importer onnx import demo)
   rlwasm_add_module(${importer} ${importer} rlwasm 2GB -sSTACK_SIZE=512KB)
 endforeach()
+
+# A step of a recording is a dozen tiny fields, so the wire reader must be inlined into its callers.
+file(GLOB RLWASM_DEMO_READER src/formats/demo*.c src/formats/protobuf.c src/base/shape.c)
+target_sources(demo PRIVATE ${RLWASM_DEMO_READER})
+target_include_directories(demo PRIVATE include)
+target_compile_options(demo PRIVATE -O3 -flto)
+target_link_options(demo PRIVATE -Wl,--lto-O3)

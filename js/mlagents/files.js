@@ -21,19 +21,21 @@ const baseName = (url) => decodeURIComponent(url.pathname.replace(/.*\//, ''));
  * @returns {Promise<RangeFile | undefined>} nothing for what `readSource` should read or report
  */
 async function openLocal(url) {
-  const fs = globalThis.process?.getBuiltinModule?.('node:fs/promises');
-  const stats = await fs?.stat(url).catch(() => undefined);
+  const fs = globalThis.process?.getBuiltinModule?.('node:fs');
+  const stats = await fs?.promises.stat(url).catch(() => undefined);
   if (!stats?.isFile()) return undefined;
+  const read = process.getBuiltinModule('node:util').promisify(fs.read);
   return {
     name: baseName(url),
     size: stats.size,
+    // Opened anew each time, so that no failure elsewhere can leave it open.
     async read(offset, into) {
-      const handle = await fs.open(url);
+      const descriptor = fs.openSync(url, 'r');
       try {
-        const { bytesRead } = await handle.read(into, 0, into.length, offset);
+        const { bytesRead } = await read(descriptor, into, 0, into.length, offset);
         if (bytesRead < into.length) throw new Error('it shrank while it was being read');
       } finally {
-        await handle.close();
+        fs.closeSync(descriptor);
       }
     },
   };

@@ -57,7 +57,7 @@ void rlw_demo_add_booleans(rlw_demo_list *list, const rlw_pb_field *field, rlw_p
 
 static bool parse_floats(rlw_pb message, rlw_demo_list *values) {
   rlw_pb_field field;
-  while (rlw_pb_next(&message, &field)) {
+  while (rlw_demo_next(&message, &field)) {
     if (field.number == FLOATS_VALUES) {
       rlw_demo_add_floats(values, &field, &message);
     }
@@ -67,7 +67,7 @@ static bool parse_floats(rlw_pb message, rlw_demo_list *values) {
 
 bool rlw_demo_parse_observation(rlw_pb message, rlw_demo_observation *observation) {
   rlw_pb_field field;
-  while (rlw_pb_next(&message, &field)) {
+  while (rlw_demo_next(&message, &field)) {
     switch (field.number) {
       case OBSERVATION_SHAPE:
         rlw_demo_add_integers(&observation->shape, &field, &message);
@@ -100,7 +100,7 @@ bool rlw_demo_parse_observation(rlw_pb message, rlw_demo_observation *observatio
 bool rlw_demo_parse_pair(rlw_pb frame, rlw_demo_step *step) {
   *step = (rlw_demo_step){0};
   rlw_pb_field field;
-  while (rlw_pb_next(&frame, &field)) {
+  while (rlw_demo_next(&frame, &field)) {
     if (field.number == PAIR_INFO) {
       step->info = field.bytes;
     } else if (field.number == PAIR_ACTION) {

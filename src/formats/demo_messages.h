@@ -17,6 +17,29 @@ enum {
   RLW_INFO_OBSERVATION = 13,
 };
 
+// rlw_pb_next, with what most fields of a step are decided in line: a byte of tag, then a number or
+// a length of one byte.
+__attribute__((always_inline)) static inline bool rlw_demo_next(rlw_pb *message,
+                                                                rlw_pb_field *field) {
+  const uint8_t *data = message->data;
+  if (message->size == 0) {
+    return false;
+  }
+  if (message->size >= 2 && data[0] >= 8 && (data[0] | data[1]) < 0x80) {
+    const rlw_pb_wire wire = (rlw_pb_wire)(data[0] & 7);
+    const bool is_bytes = wire == RLW_PB_BYTES;
+    const size_t size = is_bytes ? 2U + data[1] : 2U;
+    if ((is_bytes || wire == RLW_PB_VARINT) && size <= message->size) {
+      const rlw_pb bytes = {data + 1 + is_bytes, size - 1 - is_bytes, false};
+      *field = (rlw_pb_field){data[0] >> 3, wire, is_bytes ? 0 : data[1], bytes};
+      message->data += size;
+      message->size -= size;
+      return true;
+    }
+  }
+  return rlw_pb_next(message, field);
+}
+
 // Gathers a repeated field. Numbers past `capacity` are counted but not stored.
 typedef struct rlw_demo_list {
   void *items;

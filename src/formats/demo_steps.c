@@ -182,7 +182,7 @@ static rlw_status read_info(rlw_demo_reader *reader, rlw_pb info, step_lists *li
   uint32_t camera = 0;
   uint32_t observation = reader->flat_png_count;
   rlw_pb_field field;
-  while (rlw_pb_next(&info, &field)) {
+  while (rlw_demo_next(&info, &field)) {
     if (field.number == RLW_INFO_OBSERVATION) {
       RLW_TRY(observation < end ? read_observation(reader, observation, field.bytes, error)
                                 : RLW_OK);
@@ -209,7 +209,7 @@ static rlw_status read_info(rlw_demo_reader *reader, rlw_pb info, step_lists *li
 
 static bool parse_action(rlw_pb action, step_lists *lists) {
   rlw_pb_field field;
-  while (rlw_pb_next(&action, &field)) {
+  while (rlw_demo_next(&action, &field)) {
     if (field.number == ACTION_LEGACY) {
       rlw_demo_add_floats(&lists->legacy, &field, &action);
     } else if (field.number == ACTION_CONTINUOUS) {

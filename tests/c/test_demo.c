@@ -5,10 +5,14 @@
 static const struct {
   const char *path;
   uint32_t steps, dones;
+  // Those that end in the trailer, or after a step of a file that was never closed.
+  size_t whole_prefixes;
 } recordings[] = {
-    {"tests/fixtures/demo/hybrid.demo", 14, 2},   {"tests/fixtures/demo/flat-cameras.demo", 6, 1},
-    {"tests/fixtures/demo/chw.demo", 3, 1},       {"tests/fixtures/demo/unclosed.demo", 11, 2},
-    {"tests/fixtures/demo/folder/a.demo", 11, 2},
+    {"tests/fixtures/demo/hybrid.demo", 14, 2, 19},
+    {"tests/fixtures/demo/flat-cameras.demo", 6, 1, 25},
+    {"tests/fixtures/demo/chw.demo", 3, 1, 16},
+    {"tests/fixtures/demo/unclosed.demo", 11, 2, 10},
+    {"tests/fixtures/demo/folder/a.demo", 11, 2, 0},
 };
 
 static rlw_status read_whole(const uint8_t *data, size_t size) {
@@ -28,7 +32,8 @@ int main(void) {
       CHECK(pieces.steps == whole.steps && pieces.rewards == whole.rewards &&
             pieces.observations == whole.observations);
     }
-    check_prefixes(read_whole, file.data, file.size);
+    CHECK(count_readable_prefixes(read_whole, file.data, file.size) ==
+          recordings[i].whole_prefixes);
     check_allocation_failures(read_whole, file.data, file.size);
     free(file.data);
   }
