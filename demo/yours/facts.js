@@ -7,8 +7,8 @@ import { formatNumber } from './format.js';
 /** @typedef {Policy['spec']} Spec */
 
 const MAX_ROWS = 500;
-const TIMING_ROUNDS = 4;
-const ROUND_MILLISECONDS = 12;
+const TIMING_MILLISECONDS = 80;
+const ROUND_MILLISECONDS = 3;
 const CROWD = 64;
 /** Timing a crowd of a policy slower than this would freeze the page. */
 const CROWD_LIMIT_MICROSECONDS = 1000;
@@ -84,13 +84,14 @@ export function layersPanel({ layers }) {
     formatShape(layer.shape),
     ...[layer.parameters, layer.multiplyAdds].map((count) => (count ? formatCount(count) : '')),
   ]);
-  return panel('Layers', table('Layers', ['Layer', 'Shape', 'Parameters', 'Multiply-adds'], rows));
+  return panel('Layers', table('Layers', ['Layer', 'Shape', 'Parameters', 'Mul-adds'], rows));
 }
 
-/** The best of a few short rounds. @param {() => unknown} call */
+/** The best of many short rounds, since the first run unoptimized code. @param {() => unknown} call */
 function microsecondsOf(call) {
   let best = Infinity;
-  for (let round = 0; round < TIMING_ROUNDS; round++) {
+  const deadline = performance.now() + TIMING_MILLISECONDS;
+  do {
     const started = performance.now();
     let [calls, elapsed] = [0, 0];
     // Doubling keeps the clock's own cost out of the figure.
@@ -100,8 +101,7 @@ function microsecondsOf(call) {
       elapsed = performance.now() - started;
     }
     best = Math.min(best, (1000 * elapsed) / calls);
-    if (elapsed > 10 * ROUND_MILLISECONDS) break;
-  }
+  } while (performance.now() < deadline);
   return best;
 }
 

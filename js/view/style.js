@@ -14,10 +14,10 @@ const RULES = `
   column-gap: 5px;
 }
 .with-history {
-  grid-template-columns: fit-content(32%) auto minmax(40px, 3fr) auto minmax(5ch, auto) 2fr;
+  grid-template-columns: fit-content(32%) auto minmax(40px, 3fr) auto minmax(5ch, auto) minmax(0, 2fr);
 }
 .row, .branch { display: grid; grid-column: 1 / -1; grid-template-columns: subgrid; }
-.row { align-items: center; height: var(--rlwasm-row-height, 19px); }
+.row { grid-template-rows: var(--rlwasm-row-height, 19px); align-items: center; }
 .name { overflow: hidden; padding-right: 3px; text-overflow: ellipsis; white-space: nowrap; }
 .bound { font-size: 0.85em; opacity: 0.65; }
 .name + .bound, .value { text-align: right; }
