@@ -19,6 +19,7 @@ typedef struct onnx_tensor {
   rlw_value remainder;      // of a float64 constant: what float32 could not hold
   bool refused;             // it follows from something unsupported
   bool rounded;             // an integer constant too large for float32, such as "to the end"
+  bool narrowed;            // cast to float16, but not yet rounded to it
   onnx_input_set reads;     // the inputs whose numbers it depends on
   struct onnx_input *copy_of;  // the input that it merely repeats, or NULL
   const uint32_t *choices;     // of an ArgMax or a draw: each element's number of options, or NULL
@@ -168,6 +169,9 @@ onnx_tensor onnx_load(onnx_import *import, const rlw_onnx_tensor *stored);
 onnx_tensor onnx_view(rlw_builder *builder, const onnx_tensor *tensor, rlw_shape shape);
 // Truncates and wraps as the integer `type` does, and fails the step where float32 is not exact.
 rlw_value onnx_to_integer(rlw_builder *builder, rlw_value x, rlw_onnx_type type);
+// The tensor's value, rounded if it was just cast to float16. Arithmetic skips that rounding, as
+// ONNX Runtime's does, so it only shows where the cast is undone or is an output.
+rlw_value onnx_settled(rlw_builder *builder, const onnx_tensor *tensor);
 // x combined with one number.
 rlw_value onnx_with(rlw_builder *builder, rlw_binary_kind kind, rlw_value x, float number);
 // The constant first, first + step, ...

@@ -66,12 +66,19 @@ static rlw_value cast(onnx_call *call, rlw_onnx_type type) {
   if (size == 0) {
     return onnx_refuse(call, "the data type %u", (uint32_t)type);
   }
+  if (x->narrowed && type != x->type) {
+    call->in[0] = onnx_tensor_of(b, x->type, onnx_settled(b, x));
+  }
+  if (type == RLW_ONNX_BFLOAT16 && type != x->type) {
+    return onnx_refuse(call, "a cast to bfloat16");
+  }
   const bool holds_all = !onnx_is_real(x->type) && type != RLW_ONNX_BOOL && size >= 4 &&
                          (size == 8 || fits_int32(call));
   if (type == x->type || onnx_is_real(type) || x->type == RLW_ONNX_BOOL || holds_all ||
       onnx_is_empty(x)) {
     call->out[0] = *x;
     call->out[0].type = type;
+    call->out[0].narrowed |= type == RLW_ONNX_FLOAT16 && type != x->type && !onnx_is_empty(x);
     call->out[0].rounded &= !onnx_is_real(type);
     call->out[0].remainder = type == RLW_ONNX_DOUBLE ? x->remainder : RLW_NONE;
     return RLW_NONE;

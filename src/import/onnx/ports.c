@@ -103,7 +103,8 @@ void onnx_declare_outputs(onnx_policy *policy, const onnx_tensor *tensors) {
                        "without that output.",
                        name);
     }
-    const rlw_value declared = rlw_reshape(b, tensors[i].value, without_batch(tensors[i].shape));
+    const rlw_value declared =
+        rlw_reshape(b, onnx_settled(b, &tensors[i]), without_batch(tensors[i].shape));
     policy->outputs[policy->output_count++] = (onnx_output){
         .name = name, .words = onnx_words_of(name), .tensor = tensors[i], .declared = declared};
     rlw_add_output(b, name, declared, kind_of(tensors[i].type));

@@ -139,6 +139,25 @@ rlw_value onnx_to_integer(rlw_builder *builder, rlw_value x, rlw_onnx_type type)
   return rlw_binary(builder, RLW_SUB, x, excess);
 }
 
+// Adding a larger number and taking it away again drops the low bits.
+static rlw_value drop_bits(rlw_builder *builder, rlw_value x, rlw_value larger) {
+  return rlw_binary(builder, RLW_SUB, larger, rlw_binary(builder, RLW_SUB, larger, x));
+}
+
+rlw_value onnx_settled(rlw_builder *builder, const onnx_tensor *tensor) {
+  const rlw_value x = tensor->value;
+  if (!tensor->narrowed) {
+    return x;
+  }
+  const rlw_value size = rlw_apply(builder, RLW_ABS, x);
+  const rlw_value normal = drop_bits(builder, x, onnx_with(builder, RLW_MUL, x, 0x1p13F + 1));
+  const rlw_value subnormal = drop_bits(builder, x, rlw_scalar(builder, 0.75F));
+  const rlw_value finite =
+      rlw_where(builder, onnx_with(builder, RLW_LESS, size, 0x1p-14F), subnormal, normal);
+  return rlw_where(builder, onnx_with(builder, RLW_LESS, size, 65520), finite,
+                   onnx_with(builder, RLW_MUL, x, INFINITY));
+}
+
 rlw_value onnx_range(rlw_builder *builder, double first, double step, uint32_t count) {
   float *numbers = rlw_builder_alloc(builder, count, sizeof *numbers);
   for (uint32_t i = 0; i < count && numbers != NULL; i++) {
