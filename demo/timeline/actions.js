@@ -37,11 +37,9 @@ export function actionTracks(demonstration, comparison, limit) {
   const total = spec.continuousSize + spec.discreteBranches.length;
   const tracks = Array.from({ length: Math.min(total, limit) }, (_, at) => {
     const discrete = at >= spec.continuousSize;
-    const [part, index, width] = /** @type {const} */ (
-      discrete
-        ? ['discrete', at - spec.continuousSize, spec.discreteBranches.length]
-        : ['continuous', at, spec.continuousSize]
-    );
+    const part = discrete ? 'discrete' : 'continuous';
+    const index = discrete ? at - spec.continuousSize : at;
+    const width = recorded[part].length / steps;
     /** @type {(values: ArrayLike<number>, shown?: Uint8Array) => (number | null)[]} */
     const line = (values, shown) =>
       Array.from({ length: steps }, (_, step) =>

@@ -147,7 +147,8 @@ rlw_status rlw_demo_plan_image(rlw_demo_reader *reader, rlw_demo_sensor *sensor,
   sensor->png_channels = size.channels;
   const uint64_t planes = (uint64_t)sensor->png_count * size.channels;
   const uint64_t pixels = (uint64_t)size.height * size.width;
-  if (planes > RLW_DEMO_MAX_PLANES || pixels > RLW_MAX_ELEMENTS / planes) {
+  if (planes > RLW_DEMO_MAX_PLANES || pixels > RLW_MAX_ELEMENTS ||
+      pixels * planes > RLW_MAX_ELEMENTS) {
     return rlw_fail(error, RLW_TOO_LARGE,
                     "Observation %u has %llu PNG planes of %u by %u pixels. The limits are %d "
                     "planes and %d values.",
