@@ -3,6 +3,14 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { ROOT } from './commands.js';
 
+/** What loading an ONNX file imports on the way. */
+export const ONNX_PATH = [
+  'js/index.js',
+  'js/import/index.js',
+  'js/import/onnx.js',
+  'web/dist/onnx.js',
+];
+
 export const gzipSize = (bytes) => gzipSync(bytes, { level: 9 }).length;
 
 /** The gzip bytes of the chunks that hold `modules`, and of all that those import statically. */

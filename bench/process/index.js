@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadPolicy } from '../../js/index.js';
 import { capture, ROOT } from '../../scripts/commands.js';
-import { downloadSize, gzipSize } from '../../scripts/sizes.js';
+import { downloadSize, gzipSize, ONNX_PATH } from '../../scripts/sizes.js';
 import { nodeProgram } from '../hosts/index.js';
 import { trace } from '../models/graph.js';
 import { NETWORKS } from '../models/networks.js';
@@ -90,7 +90,7 @@ async function downloads() {
   const installed = (...path) => readFileSync(join(ROOT, 'bench/node_modules', ...path));
   const sizes = [
     ['rlwasm', await downloadSize('js/index.js')],
-    ['rlwasm with the ONNX importer', await downloadSize('js/index.js', 'js/import/onnx.js')],
+    ['rlwasm with the ONNX importer', await downloadSize(...ONNX_PATH)],
     ...Object.entries(PEER_FILES).map(([peer, [folder, ...files]]) => [
       peer,
       files.reduce((sum, file) => sum + gzipSize(installed(folder, file)), 0),

@@ -47,7 +47,9 @@ export async function runSuites(settings, host) {
   const cases = settings.suites
     .flatMap((suite) => SUITES[suite](settings).map((entry) => ({ suite, ...entry })))
     .filter(({ name }) => new RegExp(settings.only, 'i').test(name));
-  // The first case runs twice, so that no engine's shared code is timed before it is optimized.
+  // Untimed, so that no engine's shared code is measured before the host has optimized it: many
+  // calls of the smallest network for the JavaScript, then the first case for the kernels.
+  await headline()[0].measure({ ...context, seconds: 2 * settings.seconds });
   await cases[0]?.measure(context).catch(() => {});
   for (const { suite, name, measure } of cases) {
     const result = await measure(context).catch((error) => ({ failure: String(error) }));

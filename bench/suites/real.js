@@ -81,7 +81,9 @@ async function measure({ path, besides }, { runtimes, readModel, seconds, wants 
     const session = await createSession(ort, onnx, { externalData });
     const feeds = ortFeeds(ort, session, inputs);
     errors.exact = await compareOutputs(exact, inputs, session, feeds);
-    const step = () => session.run(feeds);
+    // It is spared the copies of all outputs but one.
+    const fetches = [session.outputNames.find((n) => /action/.test(n)) ?? session.outputNames[0]];
+    const step = () => session.run(feeds, fetches);
     runners[name] = { isAsync: true, step, dispose: () => session.release() };
   }
   const times = await race(runners, seconds);
