@@ -235,7 +235,7 @@ export class Builder extends Layers {
 
 /**
  * Starts a network. Shapes are those of one agent.
- * @param {{ signal?: AbortSignal }} [options]
+ * @param {Pick<import('../load.js').LoadOptions, 'module'>} [options]
  */
 export async function createBuilder(options = {}) {
   return new Builder(await openWorkbench('import', options));

@@ -86,7 +86,7 @@ export async function composePolicy(steps) {
   const [observations, actions] = /** @type {const} */ (['observationSpace', 'actionSpace']).map(
     (key) => (steps[key] ? leavesOf(readSpace(steps[key], key)) : []),
   );
-  const bench = await openWorkbench('import', {});
+  const bench = await openWorkbench('import');
   const { bytes } = await readPolicy(steps.policy);
   const words = [
     bench.bytes(bytes),

@@ -97,7 +97,7 @@ export class Graph {
 
   /** @type {(numbers: Numbers, shape?: readonly number[]) => Value} */
   constant(numbers, shape = shapeOf(numbers)) {
-    const data = numbers instanceof Float32Array ? numbers : Float32Array.from(flatten(numbers));
+    const data = numbers instanceof Float32Array ? numbers : new Float32Array(flatten(numbers));
     const words = shapeWords(shape);
     let at = 0;
     while (at < data.length && Number.isFinite(data[at])) at++;

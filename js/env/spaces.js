@@ -40,10 +40,16 @@ import { RlwasmError } from '../errors.js';
 const MAX_DEPTH = 32;
 export const MAX_BOX_SIZE = 2 ** 26;
 
-/** @type {(value: any) => value is ArrayLike<any> & Iterable<any>} */
+/**
+ * @param {any} value
+ * @returns {value is ArrayLike<any> & Iterable<any>}
+ */
 export const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
 
-/** @type {(value: any) => value is Record<string, any>} */
+/**
+ * @param {any} value
+ * @returns {value is Record<string, any>}
+ */
 const isRecord = (value) => typeof value === 'object' && value !== null && !isList(value);
 
 /** @param {number[]} shape */
@@ -56,7 +62,19 @@ export const sizeOfShape = (shape) => shape.reduce((size, dim) => size * dim, 1)
  */
 export function flatten(value) {
   if (!isList(value)) return [value];
-  return isList(value[0]) ? Array.from(value).flatMap((row) => Array.from(flatten(row))) : value;
+  if (!isList(value[0])) return value;
+  /** @type {any[]} */
+  const numbers = [];
+  /** @type {(list: ArrayLike<any>, depth: number) => void} */
+  const append = (list, depth) => {
+    for (let i = 0; i < list.length; i++) {
+      const item = list[i];
+      if (typeof item === 'object' && depth < MAX_DEPTH && isList(item)) append(item, depth + 1);
+      else numbers.push(item);
+    }
+  };
+  append(value, 0);
+  return numbers;
 }
 
 /** @type {(value: any) => number[]} */

@@ -93,7 +93,7 @@ export async function buildQuantileMap(source, { names, signal } = {}) {
   const files = await Promise.all(
     features.map((name) => readSource(sources.get(name), { signal })),
   );
-  const bench = await openWorkbench('import', { signal });
+  const bench = await openWorkbench('import');
   return Object.fromEntries(
     features.map((name, i) => [name, parseBuckets(bench, name, files[i].bytes)]),
   );

@@ -7,7 +7,7 @@ const LONGEST_QUOTE = 60;
 export const isObject = (value) =>
   typeof value === 'object' && value !== null && value.constructor?.name === 'Object';
 
-/** @type {(value: unknown) => value is number} */
+/** @param {unknown} value */
 export const isSize = (value) =>
   Number.isInteger(value) && Number(value) > 0 && Number(value) < 2 ** 32;
 

@@ -72,8 +72,8 @@ test('wrappers nest, and match PyTorch behind Gymnasium in reset and step', asyn
   for (const options of selections) {
     const wrapped = encodeObservations(normalizeEnv(env), encoder, options).clone();
     assert.deepEqual(wrapped.observationSpace.spaces.camera.shape, [3]);
-    let { observation, info } = wrapped.reset(7);
-    assert.deepEqual(info, { seed: 7 });
+    assert.deepEqual(wrapped.reset(7).info, { seed: 7 });
+    let { observation } = wrapped.reset();
     for (const { latent, action } of steps) {
       assertClose(observation.camera, latent);
       ({ observation } = wrapped.step(policy.act([...observation.camera, ...observation.joints])));
