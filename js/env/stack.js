@@ -17,15 +17,19 @@ import { changeBoxes, createWrapper, numbersOf, spaceOf } from './wrapper.js';
 
 /**
  * Writes a frame into one slot of a stack, where each run of `width` values has `count` slots.
- * @param {{ [index: number]: number }} stack
+ * @param {Float64Array} stack
  * @param {ArrayLike<number>} frame
  * @param {number} slot
  * @param {number} count
  * @param {number} width
  */
 function writeFrame(stack, frame, slot, count, width) {
-  for (let from = 0, to = slot * width; from < frame.length; from += width, to += count * width) {
-    for (let i = 0; i < width; i++) stack[to + i] = frame[from + i];
+  const size = frame.length;
+  if (width === size) return stack.set(frame, slot * size);
+  const step = count * width;
+  for (let i = 0; i < width; i++) {
+    for (let from = i, to = slot * width + i; from < size; from += width, to += step)
+      stack[to] = frame[from];
   }
 }
 

@@ -19,10 +19,17 @@ void rlw_bounds_normalize(const rlw_bounds *bounds, double *values, uint32_t siz
   if (!rlw_bounds_are_finite(bounds)) {
     return;
   }
-  for (uint32_t i = 0, at = 0; i<size; i++, at += bounds->count> 1) {
+  const uint32_t run = bounds->count == 1 ? size : 1;
+  for (uint32_t at = 0; at < bounds->count; at++) {
     const double radius = rlw_bounds_radius(bounds, at);
-    const double share = radius > 0 ? (values[i] / 2 - bounds->low[at] / 2) / radius : 0.5;
-    values[i] = isnan(values[i]) ? values[i] : clip(2 * share - 1, -1, 1);
+    const double center = bounds->low[at] + radius;
+    for (double *x = values + at; x < values + at + run; x++) {
+      if (radius > 0) {
+        *x = clip((*x - center) / radius, -1, 1);
+      } else if (!isnan(*x)) {
+        *x = 0;
+      }
+    }
   }
 }
 
