@@ -126,3 +126,15 @@ export function choiceFlag(flags, name, choices) {
   if (flags[name] === undefined || choices.includes(flags[name])) return flags[name];
   throw new UsageError(`--${name} takes ${choices.join(' or ')}, not "${flags[name]}".`);
 }
+
+/**
+ * @param {Flags} flags
+ * @param {string} name
+ */
+export function jsonFlag(flags, name) {
+  try {
+    return flags[name] === undefined ? undefined : JSON.parse(flags[name]);
+  } catch (error) {
+    throw new UsageError(`--${name} takes JSON, such as '{"name": 3}': ${messageOf(error)}`);
+  }
+}

@@ -4,13 +4,20 @@ import { pathToFileURL } from 'node:url';
 import { describeFailure, evaluate } from '../env/evaluate.js';
 import { messageOf } from '../errors.js';
 import { refuseToOverwrite, writeAtomically } from './atomic-file.js';
-import { EXIT, UsageError, wholeFlag } from './command.js';
+import { EXIT, UsageError, jsonFlag, wholeFlag } from './command.js';
 import { LOAD_OPTIONS, openPolicy } from './load-options.js';
-import { counted, figure, printError, report, table, warn } from './output.js';
+import {
+  counted,
+  figure,
+  printError,
+  report,
+  reserveStandardOutput,
+  table,
+  warn,
+} from './output.js';
 import { startProgress } from './progress.js';
 
 /** @import { EvaluateOptions, Evaluation } from '../env/evaluate.js' */
-/** @import { Flags } from './command.js' */
 /** @import { Policy } from '../policy.js' */
 
 const BUILT_IN = /^(?:rlwasm\/envs\/)?(cartpole|pendulum)(?:-v1)?$/i;
@@ -28,15 +35,6 @@ function environmentUrl(name) {
   throw new UsageError(`There is no file ${name}. --env takes ${choices}.`);
 }
 
-/** @param {Flags} flags */
-function envOptionsOf({ 'env-options': text }) {
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch (error) {
-    throw new UsageError(`--env-options takes JSON, such as '{"gravity": 3}': ${messageOf(error)}`);
-  }
-}
-
 /**
  * Runs to the end, or to Ctrl-C or a failure, and keeps what finished in any case.
  * @param {Policy} policy
@@ -48,10 +46,12 @@ async function evaluateOnTerminal(policy, env, options) {
   const interrupt = new AbortController();
   // These stay to the end, so that a second Ctrl-C cannot cut the results short.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.abort());
+  process.once('beforeExit', () => {
+    printError('The environment returned a promise that can never settle.');
+    interrupt.abort();
+  });
   const progress = await startProgress(options.episodes);
-  // What an environment prints must not mix with the report.
-  const { write } = process.stdout;
-  process.stdout.write = process.stderr.write.bind(process.stderr);
+  reserveStandardOutput();
   let [done, sum] = [0, 0];
   /** @type {EvaluateOptions['onEpisode']} */
   const onEpisode = (episode) => {
@@ -70,7 +70,6 @@ async function evaluateOnTerminal(policy, env, options) {
     }
     throw error;
   } finally {
-    process.stdout.write = write;
     progress.stop();
   }
 }
@@ -175,7 +174,7 @@ export default {
       // With a worker, Ctrl-C is heard even while an environment never returns.
       workers: wholeFlag(flags, 'workers') ?? 1,
       envs: wholeFlag(flags, 'envs', { min: 1 }),
-      envOptions: envOptionsOf(flags),
+      envOptions: jsonFlag(flags, 'env-options'),
     };
     if (flags.record) await refuseToOverwrite(flags.record, [path, flags.env, flags.normalizer]);
     const policy = await openPolicy(path, flags);

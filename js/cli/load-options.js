@@ -1,6 +1,6 @@
 // The options of every command that loads a policy.
 import { loadPolicy } from '../index.js';
-import { UsageError, choiceFlag } from './command.js';
+import { UsageError, choiceFlag, jsonFlag } from './command.js';
 
 /** @type {Record<string, import('./command.js').Option>} */
 export const LOAD_OPTIONS = {
@@ -9,6 +9,7 @@ export const LOAD_OPTIONS = {
   math: { value: 'MODE', help: 'exact (the same bits everywhere; default) or fast' },
   precision: { value: 'TYPE', help: 'float32 (default) or int16 weights' },
   action: { value: 'OUTPUT', help: 'The output of the graph that is the action' },
+  pixels: { value: 'JSON', help: 'How pixels were scaled, such as {"range":[0,1]}' },
   state: {
     value: 'INPUT=OUTPUT',
     multiple: true,
@@ -36,6 +37,7 @@ export function openPolicy(path, flags) {
     math: choiceFlag(flags, 'math', ['exact', 'fast']),
     precision: choiceFlag(flags, 'precision', ['float32', 'int16']),
     action: flags.action,
+    pixels: jsonFlag(flags, 'pixels'),
     state: flags.state && Object.fromEntries(flags.state.map(splitState)),
   });
 }

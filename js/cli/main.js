@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { RlwasmError, messageOf } from '../errors.js';
 import { EXIT, UsageError, helpFor, parseCommand } from './command.js';
-import { print, printError, printJson, table } from './output.js';
+import { exitWhenWritten, print, printError, printJson, table } from './output.js';
 
 /**
  * Only the command that runs is imported.
@@ -57,7 +57,8 @@ function reportFailure(error, args) {
   const { code = 'INTERNAL', syscall, stack } = Object(error);
   const expected = error instanceof RlwasmError || syscall !== undefined;
   printError(expected ? messageOf(error) : (stack ?? messageOf(error)));
-  if (args.includes('--json')) printJson({ error: { code, message: messageOf(error) } });
+  // On one line, since it may follow JSON Lines.
+  if (args.includes('--json')) printJson({ error: { code, message: messageOf(error) } }, 0);
   if (!(error instanceof UsageError)) return EXIT.failed;
   printError(`See "rlwasm ${Object.hasOwn(COMMANDS, args[0]) ? `${args[0]} ` : ''}--help".`);
   return EXIT.usage;
@@ -72,5 +73,4 @@ process.stdout.on('error', (error) => {
 
 const args = process.argv.slice(2);
 process.exitCode = (await main(args).catch((error) => reportFailure(error, args))) ?? 0;
-// A user's environment may have left a timer or a socket open, so leave once all is written.
-process.stderr.write('', () => process.stdout.write('', (error) => error || process.exit()));
+exitWhenWritten();

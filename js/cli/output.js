@@ -3,6 +3,21 @@
 
 const CONTROLS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
+const writeOut = process.stdout.write.bind(process.stdout);
+
+/** From now on, what other code prints goes to standard error, and cannot mix with the report. */
+export function reserveStandardOutput() {
+  process.stdout.write = (/** @type {any} */ text, /** @type {any[]} */ ...rest) => {
+    process.stderr.write(text, ...rest);
+    return true;
+  };
+}
+
+/** Ends the process once all is written, even if a user's environment left a timer running. */
+export function exitWhenWritten() {
+  process.stderr.write('', () => writeOut('', (error) => error || process.exit()));
+}
+
 /** @param {string} text */
 export const printable = (text) =>
   text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -12,20 +27,20 @@ const printableLines = (text) => text.split('\n').map(printable).join('\n');
 
 /** @param {string[]} lines */
 export function print(lines) {
-  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+  writeOut(lines.map((line) => `${printable(line)}\n`).join(''));
 }
 
 /**
  * Typed arrays become lists, and infinities and NaN become null.
  * @param {unknown} data
  */
-export function printJson(data) {
+export function printJson(data, indent = 2) {
   const json = JSON.stringify(
     data,
     (_, value) => (ArrayBuffer.isView(value) ? Array.from(/** @type {any} */ (value)) : value),
-    2,
+    indent,
   );
-  process.stdout.write(`${printableLines(json)}\n`);
+  writeOut(`${printableLines(json)}\n`);
 }
 
 /**

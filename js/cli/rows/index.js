@@ -1,5 +1,5 @@
 // Opens a file of observations, and picks its reader by content.
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { RlwasmError, messageOf } from '../../errors.js';
 import { UsageError } from '../command.js';
 import { badFile } from './batch.js';
@@ -13,13 +13,12 @@ const NPY_MAGIC = '\x93NUMPY';
 async function openStream(path) {
   if (path === '-') return { stream: process.stdin, size: undefined };
   try {
-    const file = await open(path);
-    const stats = await file.stat();
-    if (stats.isDirectory()) await file.close().then(() => Promise.reject('it is a folder'));
-    const stream = file.createReadStream({ highWaterMark: CHUNK_BYTES });
+    const stats = await stat(path);
+    if (stats.isDirectory()) throw new Error('it is a folder');
+    const stream = (await open(path)).createReadStream({ highWaterMark: CHUNK_BYTES });
     return { stream, size: stats.isFile() ? stats.size : undefined };
   } catch (cause) {
-    const reason = messageOf(cause).replace(/, open .*/s, '');
+    const reason = messageOf(cause).replace(/, (open|stat) .*/s, '');
     throw new RlwasmError('BAD_SOURCE', `Cannot read it (${reason}).`, { cause });
   }
 }

@@ -1,6 +1,6 @@
 // Node.js only: shares episodes among worker threads.
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
-import { Tinypool } from 'tinypool';
+import { Piscina } from 'piscina';
 import { RlwasmError, messageOf } from '../../errors.js';
 
 // After a request to stop, a worker has this long to close its environments.
@@ -15,11 +15,12 @@ const GRACE_MS = 1000;
  */
 export async function playInWorkers(policy, url, plan, listener, signal) {
   const { workers } = plan;
-  const pool = new Tinypool({
+  const pool = new Piscina({
     filename: new URL('worker.js', import.meta.url).href,
     minThreads: workers,
     maxThreads: workers,
-    useAtomics: false,
+    atomics: 'disabled',
+    recordTiming: false,
   });
   const task = {
     bundle: policy.save(),
@@ -40,14 +41,14 @@ export async function playInWorkers(policy, url, plan, listener, signal) {
       failed.abort(error);
     }
   };
-  const runs = channels.map(async ({ port1, port2 }, worker) => {
+  /** @param {unknown} cause */
+  const crash = (cause) => {
+    const message = `The environment brought its worker thread down: ${messageOf(cause)}`;
+    failed.abort(new RlwasmError('ENVIRONMENT', message, { cause }));
+  };
+  const runs = channels.map(({ port1, port2 }, worker) => {
     port1.on('message', hear);
-    try {
-      await pool.run({ ...task, worker, port: port2 }, { transferList: [port2] });
-    } catch (cause) {
-      const message = `The environment brought its worker thread down: ${messageOf(cause)}`;
-      failed.abort(new RlwasmError('ENVIRONMENT', message, { cause }));
-    }
+    return pool.run({ ...task, worker, port: port2 }, { transferList: [port2] }).catch(crash);
   });
 
   /** @type {NodeJS.Timeout | undefined} */

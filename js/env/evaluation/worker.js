@@ -41,5 +41,10 @@ export default async function work({ bundle, math, url, plan, taken, worker, por
     if (!(error instanceof RlwasmError)) throw error;
     // A thrown error would lose its class on the way.
     port.postMessage({ error: { code: error.code, message: error.message } });
+  } finally {
+    // What the environment printed is still on its way, and the pool is about to end the thread.
+    for (const stream of [process.stdout, process.stderr]) {
+      await new Promise((resolve) => stream.write('', resolve));
+    }
   }
 }
