@@ -7,6 +7,8 @@ import { openWorkbench } from './workbench.js';
 /** @typedef {Awaited<ReturnType<typeof openWorkbench>>} Workbench */
 
 export const BUCKETS = '.buckets';
+// macOS leaves a "._NAME" beside each file on other systems' disks.
+const HIDDEN = /(^|\/)\.[^/]*$/;
 
 /**
  * @param {Workbench} bench
@@ -33,7 +35,7 @@ export function sourcesByFeature(files) {
   const named = isObject(files)
     ? Object.entries(files)
     : Array.from(files, (file) => /** @type {[string, any]} */ ([nameOf(file), file])).filter(
-        ([name]) => name.endsWith(BUCKETS),
+        ([name]) => name.endsWith(BUCKETS) && !HIDDEN.test(name),
       );
   const sources = new Map();
   for (const [name, source] of named) {

@@ -68,7 +68,7 @@ function quantileReader(recipe, fields) {
   const quantiles = fields.required(
     'quantiles',
     `the folder of the ${BUCKETS} files`,
-    (value) => isText(value) || typeof value === 'object',
+    (value) => isText(value) || value instanceof Object,
   );
   const sources =
     quantiles instanceof URL || isText(quantiles) ? null : sourcesByFeature(quantiles);

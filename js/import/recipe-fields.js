@@ -47,7 +47,10 @@ function suggest(word, known) {
   return best >= 0.5 ? ` Did you mean "${known[likeness.indexOf(best)]}"?` : '';
 }
 
-/** One object of a recipe. A key whose value is `null` counts as left out. */
+// Python's None stands for no value only here. Elsewhere a default in its place would be a guess.
+const NULLABLE = ['log_offset', 'scope', 'weights', 'mask', 'candidates', 'conv_filters'];
+
+/** One object of a recipe. */
 export class Fields {
   /**
    * @param {any} object
@@ -78,7 +81,8 @@ export class Fields {
    * @returns {any}
    */
   optional(key, expected, test = () => true) {
-    const value = this.object[key] ?? undefined;
+    const given = this.object[key];
+    const value = given === null && NULLABLE.includes(key) ? undefined : given;
     if (value === undefined || test(value)) return value;
     throw new RlwasmError(
       'BAD_FILE',

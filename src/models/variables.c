@@ -101,20 +101,18 @@ static bool matches(const rlw_variables *variables, const rlw_variable *variable
   return wanted.length == scope->length && memcmp(wanted.data, scope->data, wanted.length) == 0;
 }
 
-// The first match from index `first` on, or NULL.
-static const rlw_variable *find(const rlw_variables *variables, const char *name, size_t first,
-                                rlw_text *scope) {
-  for (size_t i = first; i < variables->count; i++) {
-    if (matches(variables, &variables->list[i], name, scope)) {
-      return &variables->list[i];
-    }
+// The index of the first match from `first` on, or the count if there is none.
+static size_t find(const rlw_variables *variables, const char *name, size_t first,
+                   rlw_text *scope) {
+  while (first < variables->count && !matches(variables, &variables->list[first], name, scope)) {
+    first++;
   }
-  return NULL;
+  return first;
 }
 
 bool rlw_variable_exists(const rlw_variables *variables, const char *name) {
   rlw_text scope;
-  return find(variables, name, 0, &scope) != NULL;
+  return find(variables, name, 0, &scope) < variables->count;
 }
 
 static rlw_status fail_missing(const rlw_variables *variables, const char *name, rlw_error *error) {
@@ -136,13 +134,14 @@ static rlw_status read_array(const rlw_variables *variables, const char *name, r
                              rlw_error *error) {
   rlw_text scope;
   rlw_text other_scope;
-  const rlw_variable *found = find(variables, name, 0, &scope);
-  if (found == NULL) {
+  const size_t first = find(variables, name, 0, &scope);
+  if (first >= variables->count) {
     return fail_missing(variables, name, error);
   }
-  const rlw_variable *other =
-      find(variables, name, (size_t)(found - variables->list) + 1, &other_scope);
-  if (other != NULL) {
+  const rlw_variable *found = &variables->list[first];
+  const size_t second = find(variables, name, first + 1, &other_scope);
+  if (second < variables->count) {
+    const rlw_variable *other = &variables->list[second];
     const rlw_text outer = scope.length <= other_scope.length ? scope : other_scope;
     return rlw_fail(error, RLW_MISMATCH,
                     "The variable \"%s\" is ambiguous: the weights have both \"%.*s\" and "

@@ -171,7 +171,13 @@ test('a quantile map comes from a folder, from files or from a URL', async (t) =
   const files = readdirSync(VOCABULARY).map(
     (name) => new File([readFileSync(`${VOCABULARY}/${name}`)], name),
   );
-  assert.deepEqual(await buildQuantileMap([...files, new File(['notes'], 'README')]), map);
+  assert.deepEqual(
+    await buildQuantileMap([
+      ...files,
+      ...['README', '._Depth.buckets'].map((name) => new File(['notes'], name)),
+    ]),
+    map,
+  );
 
   const server = createServer((request, response) =>
     response.end(readFileSync(fixture(`recipes${request.url}`))),

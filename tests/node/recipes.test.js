@@ -78,6 +78,7 @@ test('mistakes in a recipe are named', async () => {
     [carla({ fcnet_activation: 'constructor' }), /"fcnet_activation"/],
     [carla({ squash_action_logits: 'false' }), /true or false/],
     [carla({ weights: undefined }), /"weights" is missing/],
+    [features({ with_sqrt: null }), /"with_sqrt".*is null, but must be true or false/],
     [features({ with_sqr: true }), /"with_sqr" in the feature "Depth".*"with_sqrt"/],
     [features({ kind: 'identity', log_offset: 1 }), /Unknown key "log_offset"/],
     [fixtureRecipe('inliner', { layers: undefined }), /"layers" is missing/],
