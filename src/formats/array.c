@@ -100,8 +100,9 @@ static double read_number(rlw_dtype dtype, const uint8_t *at) {
   }
 }
 
-// Writes to whichever of `singles` and `doubles` is not NULL.
-static void convert(const rlw_array *array, float *singles, double *doubles) {
+// Converts columns `start` to `end` - 1 of every row, into whichever output is not NULL.
+static void convert_columns(const rlw_array *array, size_t start, size_t end, float *singles,
+                            double *doubles) {
   const rlw_shape *shape = &array->shape;
   const rlw_dtype dtype = array->dtype;
   const size_t count = (size_t)rlw_shape_size(shape);
@@ -117,7 +118,7 @@ static void convert(const rlw_array *array, float *singles, double *doubles) {
       first += row % shape->dims[axis] * array->strides[axis];
     }
     const uint8_t *from = array->data + first * dtype.size;
-    for (size_t i = 0; i < width; i++) {
+    for (size_t i = start; i < end; i++) {
       if (is_copy) {
         memcpy(&singles[done + i], from + i * step, sizeof *singles);
       } else if (singles != NULL) {
@@ -126,6 +127,17 @@ static void convert(const rlw_array *array, float *singles, double *doubles) {
         doubles[done + i] = read_number(dtype, from + i * step);
       }
     }
+  }
+}
+
+// A transposed view goes in bands of columns, whose source lines stay in the cache from row to row.
+static void convert(const rlw_array *array, float *singles, double *doubles) {
+  enum { BAND = 64 };
+  const uint32_t rank = array->shape.rank;
+  const uint32_t width = rlw_shape_size(&array->shape) == 0 ? 0 : rlw_shape_back(&array->shape, 0);
+  const uint32_t band = rank > 1 && array->strides[rank - 1] > 1 ? BAND : width;
+  for (uint32_t start = 0; start < width; start += band) {
+    convert_columns(array, start, rlw_min(start + band, width), singles, doubles);
   }
 }
 
