@@ -66,6 +66,7 @@ for (const [name, bytes, code, message] of [
   ['a huge memo index', pickle('\x80\x02Nr\xff\xff\xff\x7f.'), 'BAD_FILE', /damaged/],
   ['deep nesting', pickle(`\x80\x02N${'\x85'.repeat(5e5)}.`), 'BAD_FILE', /list of 1 items/],
   ['millions of values', pickle(`\x80\x02${'}'.repeat(2e6)}.`), 'TOO_LARGE', /steps/],
+  ['endless repeats', fixture('gaussian/faults/repeated_layer.pkl'), 'TOO_LARGE', /more numbers/],
   ['out-of-band arrays', pickle('\x80\x05\x97.'), 'UNSUPPORTED', /buffer_callback/],
   ['VecNormalize', fixture('sb3/normalized.vecnormalize.pkl'), 'BAD_FILE', /as its normalizer/],
 ]) {
