@@ -9,7 +9,7 @@ import { formatNumber } from '../yours/format.js';
  * @typedef {object} Track
  * @property {string} name
  * @property {string} score empty without a policy
- * @property {boolean} discrete
+ * @property {number} [choices] of a discrete branch
  * @property {(number | null)[][]} lines recorded, then the policy's if there is one
  * @property {(step: number) => string} describe
  */
@@ -53,7 +53,7 @@ export function actionTracks(demonstration, comparison, limit) {
     const track = {
       name: spec.actionDescriptions[at] || `${discrete ? 'Branch' : 'Action'} ${index}`,
       score: comparison ? describeScore(comparison, discrete, index) : '',
-      discrete,
+      choices: discrete ? spec.discreteBranches[index] : undefined,
       lines,
       describe: (step) =>
         lines.map((values, i) => `${i ? 'policy' : 'recorded'} ${text(values[step])}`).join(', '),

@@ -43,18 +43,18 @@ export class Charts {
   /** @param {HTMLElement} host @param {Float64Array} returns */
   addOverview(host, returns) {
     const stroke = () => themeColor('good');
-    this.#add(host, [returns], [{ stroke, fill: () => `${stroke()}22`, width: 1.5 }], Infinity, {});
+    this.#add(host, [returns], [{ stroke, fill: () => `${stroke()}22`, width: 1.5 }], Infinity);
   }
 
   /** @param {HTMLElement} host @param {import('./actions.js').Track} track */
-  addTrack(host, { lines, discrete }) {
-    const paths = discrete ? { paths: uPlot.paths.stepped?.({ align: 1 }) } : {};
+  addTrack(host, { lines, choices }) {
+    const paths = choices ? { paths: uPlot.paths.stepped?.({ align: 1 }) } : {};
     // The policy's line is the thinner, so that both show where they agree.
     const series = [
       { stroke: () => themeColor('negative'), width: lines.length > 1 ? 3.5 : 1.75, ...paths },
       { stroke: () => themeColor('positive'), width: 1.5, ...paths },
     ].slice(0, lines.length);
-    this.#add(host, lines, series, PAGE_STEPS, discrete ? { incrs: WHOLE_NUMBERS } : {});
+    this.#add(host, lines, series, PAGE_STEPS, choices);
   }
 
   /** @param {number} step */
@@ -86,9 +86,9 @@ export class Charts {
    * @param {ArrayLike<number | null>[]} lines
    * @param {uPlot.Series[]} series
    * @param {number} span
-   * @param {uPlot.Axis} side
+   * @param {number} [choices] where the lines are choices
    */
-  #add(host, lines, series, span, side) {
+  #add(host, lines, series, span, choices) {
     /** @type {uPlot.Options} */
     const options = {
       width: host.clientWidth,
@@ -96,10 +96,13 @@ export class Charts {
       padding: [6, 16, 0, 0],
       legend: { show: false },
       cursor: { show: false },
-      scales: { x: { time: false, range: () => this.#page(span) } },
+      scales: {
+        x: { time: false, range: () => this.#page(span) },
+        y: choices ? { range: [-0.2, choices - 0.8] } : {},
+      },
       axes: [
         { ...AXIS, size: 18, incrs: WHOLE_NUMBERS },
-        { ...AXIS, size: 38, space: 16, ...side },
+        { ...AXIS, size: 38, space: 16, ...(choices && { incrs: WHOLE_NUMBERS }) },
       ],
       series: [{}, ...series.map((line) => ({ points: { show: false }, ...line }))],
     };

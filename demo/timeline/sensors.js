@@ -66,7 +66,7 @@ export function sensorViews({ spec, observations }) {
         'figcaption',
         {},
         name,
-        create('span', { className: 'muted' }, ` ${shape.join(' × ')}`),
+        create('span', { className: 'muted' }, ` [${shape.join(', ')}]`),
       ),
       create('div', { role: 'img', ariaLabel: `${name} at this step` }, ...parts),
     );

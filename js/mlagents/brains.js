@@ -159,6 +159,10 @@ export function asBrainParameters(expected) {
   );
 }
 
+/** @param {BrainParameters} brain */
+const describeActions = ({ vectorActionSpaceSize: sizes, vectorActionSpaceType: type }) =>
+  `[${sizes.join(', ')}] (${type === 'hybrid' ? 'continuous, then discrete' : type})`;
+
 /** @param {CameraResolution} [camera] */
 const describeCamera = (camera) =>
   `height ${camera?.height}, width ${camera?.width}, ${camera?.numChannels} channels`;
@@ -170,9 +174,11 @@ const describeCamera = (camera) =>
  * @param {string} [where] what `found` describes
  */
 export function checkBrainParameters(found, expected, where = 'the demonstration') {
+  if (`${found.vectorActionSpaceSize}` !== `${expected.vectorActionSpaceSize}`) {
+    throw mismatch('action dimensions', describeActions(found), describeActions(expected), where);
+  }
   /** @type {[string, (brain: BrainParameters) => unknown][]} */
   const checks = [
-    ['action dimensions', (brain) => `[${brain.vectorActionSpaceSize.join(', ')}]`],
     ['action type', (brain) => brain.vectorActionSpaceType],
     ['vector observation size', (brain) => brain.vectorObservationSpaceSize],
     ['number of visual observations', (brain) => brain.numberVisualObservations],
