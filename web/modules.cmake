@@ -2,8 +2,9 @@
 set(RLWASM_KERNELS ${RLWASM_SOURCES})
 list(FILTER RLWASM_KERNELS INCLUDE REGEX "/src/(kernels|runtime)/[^/]*$")
 # Kernels are unrolled and vectorized by hand; the compiler's own attempts only add bytes.
+# Its loop strength reduction turns constant offsets, which wasm loads have for free, into additions.
 set_source_files_properties(${RLWASM_KERNELS} PROPERTIES
-  COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize;-fno-slp-vectorize")
+  COMPILE_OPTIONS "-O2;-fno-unroll-loops;-fno-vectorize;-fno-slp-vectorize;-mllvm;-disable-lsr")
 
 rlwasm_add_library(rlwasm-fast)
 target_compile_options(rlwasm-fast PRIVATE -mrelaxed-simd)

@@ -13,8 +13,12 @@ let fast;
 
 /** @param {WebAssembly.Module} module */
 function start(module) {
-  const instance = instances.get(module) ?? new Instance(module);
-  if (!instances.has(module) && !(Math.abs(instance.exports.self_test() - SELF_TEST_SUM) < 0.01)) {
+  const known = instances.get(module);
+  if (known) return known;
+  const instance = new Instance(module);
+  // See src/kernels/multiply.c.
+  if (parseInt(globalThis.process?.versions?.v8) < 13) instance.exports.use_short_tiles();
+  if (!(Math.abs(instance.exports.self_test() - SELF_TEST_SUM) < 0.01)) {
     throw new RlwasmError(
       'HOST',
       'This host computes WebAssembly SIMD wrongly, as iOS 16.4 does. Update it.',

@@ -9,7 +9,7 @@
 
 // Short of 2^15 by what rounding can add over RLW_INT16_MAX_DEPTH inputs.
 #define ROW_LENGTH 32000.0F
-enum { ROWS_AT_ONCE = 4 * RLW_TILE_ROWS, STEP = 2 * RLW_LANES };
+enum { ROWS_AT_ONCE = 3 * RLW_SHORT_TILE_ROWS, STEP = 2 * RLW_LANES };
 
 typedef struct dense_int16 {
   rlw_panels panels;
@@ -110,7 +110,7 @@ void rlw_run_dense_int16(const rlw_node *node, const void *prepared, rlw_frame *
     for (size_t row = 0; row < rows; row++, x += layer->inputs) {
       units[row] = quantize_row(x, layer->inputs, frame->work + row * words);
     }
-    rlw_multiply_plain(&layer->panels, frame->work, rows, words, NULL, out);
+    rlw_multiply_plain(&layer->panels, frame->work, rows, words, out);
     for (size_t row = 0; row < rows; row++) {
       restore_row(layer, units[row], out + row * width);
     }

@@ -4,15 +4,18 @@
 
 #include "kernels/simd.h"
 
-// Horner's rule, highest power first.
+// Highest power first. Horner's rule on pairs of terms halves the chain of dependent operations.
 #define V_POLYNOMIAL(x, ...) \
   v_polynomial(x, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}) / 4)
 
 RLW_INLINE v128_t v_polynomial(v128_t x, const float *coefficients, uint32_t count) {
+  const v128_t square = v_mul(x, x);
+  const uint32_t first = 2 - count % 2;
   v128_t sum = v_all(coefficients[0]);
+  sum = first == 2 ? v_madd(sum, x, v_all(coefficients[1])) : sum;
   RLW_UNROLL
-  for (uint32_t i = 1; i < count; i++) {
-    sum = v_madd(sum, x, v_all(coefficients[i]));
+  for (uint32_t i = first; i < count; i += 2) {
+    sum = v_madd(sum, square, v_madd(v_all(coefficients[i]), x, v_all(coefficients[i + 1])));
   }
   return sum;
 }

@@ -66,7 +66,16 @@ static float *copy_plane(const rlw_plane *plane, float *out) {
 }
 
 void rlw_run_view(const rlw_node *node, const void *prepared, rlw_frame *frame, float *out) {
-  rlw_walk_planes(node, prepared, frame, copy_plane, out);
+  const rlw_walk *walk = prepared;
+  const rlw_node *source = &frame->nodes[rlw_arg(node, frame->nodes, 0)->storage];
+  if (frame->agents == 1 && source->op == RLW_OP_INPUT && walk->axes[0].count == node->size &&
+      walk->axes[0].strides[0] == 1) {
+    // An input outlives the step, so one stretch of it needs no copy.
+    const uint32_t offset = ((const rlw_view_attributes *)node->attributes)->offset;
+    frame->data[node->storage] = (float *)frame->data[source->storage] + offset;
+    return;
+  }
+  rlw_walk_planes(node, walk, frame, copy_plane, out);
 }
 
 void rlw_run_concat(const rlw_node *node, const void *prepared, rlw_frame *frame, float *out) {

@@ -6,14 +6,19 @@
 
 #include "kernels/kernel.h"
 
-enum { RLW_PANEL = 16, RLW_TILE_ROWS = 5 };
+enum { RLW_PANEL = 16, RLW_TILE_ROWS = 5, RLW_SHORT_TILE_ROWS = 4 };
+
+// The most rows in a tile. It changes no result. Hosts whose compilers run out of registers on the
+// tall tile get the short one.
+extern uint32_t rlw_tile_rows;
 
 // Weights as [panels][depth][RLW_PANEL] words, a cache line for each input, padded with zeros.
 // A word is a float or, for `is_int16`, the weights of two inputs in 16 bits each.
 typedef struct rlw_panels {
   float *weights, *bias;
   uint32_t depth, width;
-  bool is_int16;  // rows are pairs too; results are int32 sums without the bias
+  uint32_t twice_depth;  // stored, or the compiler would drop the tests for odd steps
+  bool is_int16;         // rows are pairs too; results are int32 sums without the bias
 } rlw_panels;
 
 // Row r starts at data + r / per_line * line_step + r % per_line * step, and is made of `runs`
@@ -38,9 +43,8 @@ rlw_status rlw_panels_pack(rlw_panels *panels, uint32_t depth, uint32_t width, c
 
 // Writes [rows->count][width].
 void rlw_multiply(const rlw_panels *panels, const rlw_rows *rows, float *out);
-// The same for `count` plain rows, `step` apart. `work`, unless NULL, has room for 2 * depth words
-// and lets a lone row skip its zeros.
+// The same for `count` plain rows, `step` apart.
 void rlw_multiply_plain(const rlw_panels *panels, const float *x, uint32_t count, uint32_t step,
-                        float *work, float *out);
+                        float *out);
 
 #endif

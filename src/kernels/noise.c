@@ -39,9 +39,7 @@ static v128_t draw(uint32_t kind, uint64_t seed, uint32_t index) {
 void rlw_run_noise(const rlw_node *node, const void *prepared, rlw_frame *frame, float *out) {
   const uint32_t kind = ((const rlw_tensor_attributes *)node->attributes)->kind;
   if (frame->streams == NULL) {
-    for (size_t i = 0; i < (size_t)frame->agents * node->size; i += RLW_LANES) {
-      v_store(out + i, v_all(kind == RLW_NOISE_UNIFORM ? 0.5F : 0));
-    }
+    v_fill(out, kind == RLW_NOISE_UNIFORM ? 0.5F : 0, (size_t)frame->agents * node->size);
     return;
   }
   for (uint32_t agent = 0; agent < frame->agents; agent++, out += node->size) {

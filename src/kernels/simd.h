@@ -79,6 +79,13 @@ RLW_INLINE void v_store_some(float *to, v128_t x, int32_t count) {
   }
 }
 
+// Stores whole vectors: up to three floats past `count` are written.
+RLW_INLINE void v_fill(float *to, float x, size_t count) {
+  for (size_t i = 0; i < count; i += RLW_LANES) {
+    v_store(to + i, v_all(x));
+  }
+}
+
 // Copies whole vectors: up to three floats past `count` are read and written. Short copies beat
 // memcpy, which leaves wasm for a call into the host.
 RLW_INLINE void v_copy(float *to, const float *from, uint32_t count) {

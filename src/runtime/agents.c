@@ -5,12 +5,14 @@
 #include "kernels/multiply.h"
 
 // A block's values should stay in the second-level cache beside the weights.
-enum { BLOCK_BYTES = 192 << 10, MAX_BLOCK = 12 * RLW_TILE_ROWS, LARGE_BLOCK_BYTES = 8 << 20 };
+enum { BLOCK_BYTES = 192 << 10, LARGE_BLOCK_BYTES = 8 << 20 };
+enum { WHOLE_TILES = RLW_TILE_ROWS * RLW_SHORT_TILE_ROWS, MAX_BLOCK = 2 * WHOLE_TILES };
 
 static uint32_t block_size(const rlw_plan *plan, uint32_t count) {
   const uint32_t bytes = rlw_max(plan->scratch_floats, 1) * (uint32_t)sizeof(float);
-  const uint32_t tiles = rlw_max(BLOCK_BYTES / bytes / RLW_TILE_ROWS, 1);
-  const uint32_t block = rlw_min(tiles * RLW_TILE_ROWS, rlw_max(LARGE_BLOCK_BYTES / bytes, 1));
+  const uint32_t groups = BLOCK_BYTES / bytes / WHOLE_TILES;
+  const uint32_t cached = groups != 0 ? groups * WHOLE_TILES : WHOLE_TILES;
+  const uint32_t block = rlw_min(cached, rlw_max(LARGE_BLOCK_BYTES / bytes, 1));
   return rlw_min(rlw_min(block, MAX_BLOCK), count);
 }
 
@@ -83,7 +85,7 @@ static bool set_up(rlw_agents *agents) {
   frame->nodes = graph->nodes;
   frame->data = allocate(agents, graph->last + 1, sizeof *frame->data);
   frame->work = allocate(agents, plan->work_floats + 4, sizeof(float));
-  float *scratch = allocate(agents, (uint64_t)plan->scratch_floats * agents->block, sizeof(float));
+  agents->scratch = allocate(agents, (uint64_t)plan->scratch_floats * agents->block, sizeof(float));
   agents->streams = allocate(agents, agents->count, sizeof(rlw_stream));
   agents->ports = allocate(agents, spec->input_count, sizeof(rlw_port));
   agents->results =
@@ -93,9 +95,6 @@ static bool set_up(rlw_agents *agents) {
   }
   for (rlw_value value = 1; value <= graph->last; value++) {
     frame->data[value] = (void *)graph->nodes[value].data;
-  }
-  for (const rlw_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
-    frame->data[step->node->storage] = scratch + (size_t)step->offset * agents->block;
   }
   for (uint32_t agent = 0; agent < agents->count; agent++) {
     agents->streams[agent].key = rlw_stream_key(0, agent);

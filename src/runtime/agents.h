@@ -37,6 +37,7 @@ struct rlw_agents {
   rlw_mode mode;
   uint32_t count, block;
   rlw_frame frame;
+  float *scratch;
   rlw_port *ports;
   rlw_result *results;
   uint32_t port_count, result_count;

@@ -132,7 +132,9 @@ rlw_status rlw_agents_step(rlw_agents *agents, uint32_t count, rlw_error *error)
     frame->faults = 0;
     for (const rlw_step *step = agents->plan->steps; step < end; step++) {
       frame->agents = step->node->stride != 0 ? block : 1;
-      step->run(step->node, step->prepared, frame, frame->data[step->node->storage]);
+      float *out = agents->scratch + (size_t)step->offset * agents->block;
+      frame->data[step->node->storage] = out;
+      step->run(step->node, step->prepared, frame, out);
     }
     const uint32_t tolerated = agents->mode == RLW_RAW ? RLW_FAULT_NAN_CHOICE : 0;
     if (!collect_results(agents, first, block) || (frame->faults & ~tolerated) != 0) {

@@ -1,5 +1,6 @@
 // The public C API for running policies, in the form that JavaScript calls.
 #include "exports.h"
+#include "kernels/multiply.h"
 #include "rlwasm/rlwasm.h"
 
 // js/spec.js reads these structs as words.
@@ -11,6 +12,10 @@ _Static_assert(sizeof(rlw_input) == 28 * 4 && sizeof(rlw_output) == 13 * 4 &&
 static void *made;
 
 RLW_EXPORT(made) void *rlw_web_made(void) { return made; }
+
+RLW_EXPORT(use_short_tiles) void rlw_web_use_short_tiles(void) {
+  rlw_tile_rows = RLW_SHORT_TILE_ROWS;
+}
 
 RLW_EXPORT(policy_load) rlw_status rlw_web_policy_load(const void *bundle, size_t size) {
   return rlw_policy_load(bundle, size, (rlw_policy **)&made, &rlw_web_error);
