@@ -17,6 +17,15 @@ const COMMANDS = {
   bench: ['Time a policy on this machine', () => import('./bench.js')],
 };
 
+/**
+ * The library's messages name its own options.
+ * @type {Record<string, string>}
+ */
+const CURES = {
+  NEEDS_NORMALIZER: 'Here those options are --normalizer FILE and --no-normalizer.',
+  NO_ACTION: "A graph's options are --action OUTPUT and --state INPUT=OUTPUT here.",
+};
+
 const overview = () => [
   'Usage: rlwasm COMMAND [options]',
   '',
@@ -57,6 +66,7 @@ function reportFailure(error, args) {
   const { code = 'INTERNAL', syscall, stack } = Object(error);
   const expected = error instanceof RlwasmError || syscall !== undefined;
   printError(expected ? messageOf(error) : (stack ?? messageOf(error)));
+  if (Object.hasOwn(CURES, code)) printError(CURES[code]);
   // On one line, since it may follow JSON Lines.
   if (args.includes('--json')) printJson({ error: { code, message: messageOf(error) } }, 0);
   if (!(error instanceof UsageError)) return EXIT.failed;

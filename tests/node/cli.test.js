@@ -97,6 +97,7 @@ test('load options reach the importer', needsShared, async () => {
   const inspect = (...flags) => rlwasm('inspect', shared('sb3/ppo_Hopper-v3.zip'), ...flags);
   const statistics = shared('sb3/ppo_Hopper-v3.vecnormalize.pkl');
   assert.match((await inspect('--normalizer', statistics)).stdout, /Normalizer +applied/);
+  assert.match((await inspect()).stderr, /--normalizer FILE and --no-normalizer/);
   assert.match((await inspect('--no-normalizer')).stdout, /Normalizer +none applied/);
 });
 

@@ -145,3 +145,11 @@ test('a guess is never silent', async () => {
     assert.match(warnings.join(), wanted);
   }
 });
+
+test('a mask is read from JSON Lines, and not dropped from CSV', async () => {
+  const spec = specOf({ obs: 1 });
+  spec.inputs.push({ name: 'mask', size: 2, shape: [2], kind: 'boolean', role: 'mask' });
+  const lines = '[5]\n{"obs":6,"mask":[0,true]}\n[7]\n';
+  assert.deepEqual(await read(lines, { spec }), [5, 1, 1, 6, 0, 1, 7, 1, 1]);
+  await assert.rejects(read('obs,mask_0,mask_1\n6,0,1\n', { spec }), /only read from JSON Lines/);
+});

@@ -2,6 +2,7 @@
 import Papa from 'papaparse';
 import { observationInputs } from '../../env/evaluation/observation-space.js';
 import { UsageError } from '../command.js';
+import { counted } from '../output.js';
 import { badFile, excerpt } from './batch.js';
 import { looksLikeValue } from './csv-numbers.js';
 
@@ -17,6 +18,7 @@ import { looksLikeValue } from './csv-numbers.js';
 
 // The comma is last, since beside any of the others it may be a decimal mark.
 const DELIMITERS = [';', '\t', '|', ' ', ','];
+const MAX_HEADER_DISTANCE = 4;
 const INDEX_NAME = /^(|#|i|id|idx|index|n|no\.?|row|step|t|time|timestep|frame|unnamed: 0)$/;
 
 /**
@@ -25,8 +27,7 @@ const INDEX_NAME = /^(|#|i|id|idx|index|n|no\.?|row|step|t|time|timestep|frame|u
  * @returns {string[][]}
  */
 export function parseRows(text, delimiter) {
-  const tidy =
-    delimiter === ' ' ? text.replace(/^[ \t]+|[ \t]+$/gm, '').replace(/[ \t]+/g, ' ') : text;
+  const tidy = delimiter === ' ' ? text.replace(/[ \t]+/g, ' ').replace(/^ | $/gm, '') : text;
   return /** @type {string[][]} */ (Papa.parse(tidy, { delimiter, newline: '\n' }).data);
 }
 
@@ -48,7 +49,8 @@ const canonical = (name) =>
     .trim();
 
 /** @param {string} name */
-const lacks = (name) => `the header above it has no column ${excerpt(name)}`;
+const lacks = (name) =>
+  `the header above it has no column ${excerpt(name)}. List its columns with --columns`;
 
 /**
  * The columns that --columns lists, by name or number, singly or as FIRST:LAST.
@@ -80,6 +82,9 @@ function listedColumns(list, names) {
 function namedColumns(spec, names) {
   const places = new Map(names.map((name, column) => [canonical(name), column]));
   const has = (/** @type {string} */ name) => places.has(canonical(name));
+  const mask = spec.inputs.find(({ name, role }) => role === 'mask' && has(`${name} 1`));
+  if (mask)
+    return `the mask "${mask.name}" is only read from JSON Lines. Or leave it out with --columns`;
   const inputs = observationInputs(spec);
   const wanted = [];
   for (const { name, size } of inputs) {
@@ -122,7 +127,7 @@ function columnsInOrder(cells, names, width) {
   }
   if (count === width) return { columns: range(first, width) };
   const cure = count > width ? '. Choose among them with --columns' : '';
-  return `it has ${count} values, but the policy takes ${width}${cure}`;
+  return `it has ${counted(count, 'value')}, but the policy takes ${width}${cure}`;
 }
 
 /**
@@ -154,6 +159,7 @@ function chooseColumns(cells, names, { spec, columns: list }) {
 function headerOf(above, delimiter, cells, options) {
   const filled = cells.findLastIndex((cell) => cell !== '') + 1;
   const candidates = above
+    .slice(-MAX_HEADER_DISTANCE)
     .map((line) => cellsOf(line.replace(/^\s*#\s*(?=[^,;\t|])/, ''), delimiter))
     // R leaves out the name of its index column.
     .map((names) =>

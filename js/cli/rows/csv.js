@@ -3,7 +3,7 @@ import { observationInputs } from '../../env/evaluation/observation-space.js';
 import { counted } from '../output.js';
 import { badFile, excerpt, flatBatch, textBlocks } from './batch.js';
 import { layoutOf, parseRows } from './csv-layout.js';
-import { spelledNumber } from './csv-numbers.js';
+import { looksLikeValue, spelledNumber } from './csv-numbers.js';
 
 /** @import { Batch, ReadOptions } from './batch.js' */
 /** @import { Layout } from './csv-layout.js' */
@@ -87,7 +87,9 @@ class RowReader {
     const refusal = (problem) =>
       badFile(`Line ${line}, column ${this.#layout.columns[index] + 1}: ${problem}.`);
     if (value === undefined) {
-      const cure = /^[^a-z]*\d[^a-z]*$/i.test(cell) ? '. Write it without grouping or units' : '';
+      const cure = looksLikeValue(cell.trim())
+        ? '. Write it plainly, without grouping or units'
+        : '';
       throw refusal(`${excerpt(cell)} is not a number${cure}`);
     }
     if (Number.isNaN(value) && !this.#isFeature[index]) {
