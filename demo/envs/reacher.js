@@ -27,16 +27,14 @@ export default () =>
       },
       { values: miss, names: () => ['miss x', 'miss y', 'miss z'] },
     ],
-    scatter({ qpos, qvel }, { uniform }) {
-      const distance = TARGET_RADIUS * Math.sqrt(uniform());
-      const bearing = uniform(0, 2 * Math.PI);
-      qpos.set([
-        uniform(-0.1, 0.1),
-        uniform(-0.1, 0.1),
-        distance * Math.cos(bearing),
-        distance * Math.sin(bearing),
-      ]);
-      qvel.set([uniform(-0.005, 0.005), uniform(-0.005, 0.005)]);
+    scatter({ qpos, qvel }, uniform) {
+      const draw = (/** @type {number} */ count, /** @type {number} */ reach) =>
+        Array.from({ length: count }, () => uniform(-reach, reach));
+      qpos.set(draw(4, 0.1));
+      do qpos.set(draw(2, TARGET_RADIUS), 2);
+      while (Math.hypot(qpos[2], qpos[3]) >= TARGET_RADIUS);
+      qvel.set(draw(4, 0.005));
+      qvel.fill(0, 2);
     },
     measure: (env) => Math.hypot(...miss(env)),
     reward: ({ before, effort }) => -before - effort,

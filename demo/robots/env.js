@@ -1,8 +1,8 @@
-import { createRandom } from '../random.js';
+// This is `rlwasm/envs/random`, by its path so that Node.js finds it without an install.
+import { seededUniform } from '../../js/envs/random.js';
 import { compileBody, loadPhysics } from './physics.js';
 
 /** @import { MainModule, MjData } from '@mujoco/mujoco' */
-/** @import { Random } from '../random.js' */
 /** @import { Reading } from './readings.js' */
 
 /**
@@ -20,7 +20,8 @@ import { compileBody, loadPhysics } from './physics.js';
  * @property {number} [stepLimit] 1,000 by default.
  * @property {boolean} [clipActions] Whether effort counts only what the motors can deliver.
  * @property {Reading[]} readings
- * @property {(data: MjData, random: Random) => void} scatter Varies the starting state.
+ * @property {(data: MjData, uniform: (low: number, high: number) => number) => void} scatter
+ *   Varies the starting state, drawing in Gymnasium's order so that a seed means the same.
  * @property {(env: RobotEnv) => number} measure
  * @property {(outcome: Outcome) => number} reward
  * @property {(data: MjData) => boolean} [healthy]
@@ -38,7 +39,7 @@ const clip = (value, limit) => Math.max(-limit, Math.min(limit, value));
  */
 export class RobotEnv {
   #task;
-  #random = createRandom(0);
+  #uniform = seededUniform(0);
   steps = 0;
 
   /** @param {Task} task */
@@ -89,10 +90,10 @@ export class RobotEnv {
 
   /** @param {number} [seed] Without one, the random stream carries on. */
   reset(seed) {
-    if (seed !== undefined) this.#random = createRandom(seed);
+    if (seed !== undefined) this.#uniform = seededUniform(seed);
     this.steps = 0;
     this.mujoco.mj_resetData(this.model, this.data);
-    this.#task.scatter(this.data, this.#random);
+    this.#task.scatter(this.data, this.#uniform);
     this.mujoco.mj_forward(this.model, this.data);
     return { observation: this.observe(), info: {} };
   }
@@ -153,7 +154,9 @@ export class RobotEnv {
  */
 export const jitter =
   (reach, velocityStd) =>
-  ({ qpos, qvel }, { uniform, normal }) => {
+  ({ qpos, qvel }, uniform) => {
+    const normal = () =>
+      Math.sqrt(-2 * Math.log(uniform(1, 0))) * Math.cos(uniform(0, 2 * Math.PI));
     for (let i = 0; i < qpos.length; i++) qpos[i] += uniform(-reach, reach);
     for (let i = 0; i < qvel.length; i++) {
       qvel[i] = velocityStd ? velocityStd * normal() : uniform(-reach, reach);

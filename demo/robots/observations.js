@@ -4,6 +4,8 @@ import { themeColor } from './theme.js';
 
 // A bar reaches the edge at this many standard deviations.
 const FULL_SCALE = 4;
+// `policy.check` looks for wrong units and wrong models; a mere fall shows much sooner.
+const UNUSUAL_SCORE = 12;
 
 /** One bar for each number that the policy sees, in standard deviations from its training mean. */
 export class ObservationBars {
@@ -49,9 +51,13 @@ export class ObservationBars {
   /** @param {Float32Array} observation */
   draw(observation) {
     const scores = Array.from(observation, (value, i) => (value - this.#means[i]) / this.#stds[i]);
-    const flagged = this.#policy
+    const far = this.#policy
       .check(observation)
       .map(({ input, index }) => (this.#starts.get(input) ?? 0) + index);
+    const unusual = [...scores.keys()].filter(
+      (i) => this.#standardized && Math.abs(scores[i]) > UNUSUAL_SCORE,
+    );
+    const flagged = [...new Set([...far, ...unusual])];
     this.#paint(scores, new Set(flagged));
     this.#caption.classList.toggle('flagged', flagged.length > 0);
     this.#caption.textContent = this.#describe(scores, flagged);

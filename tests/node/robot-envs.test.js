@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { createRandom } from '../../demo/random.js';
 import { ROBOTS } from '../../demo/robots/catalog.js';
+import { seededUniform } from '../../js/envs/random.js';
 import { assertClose, fixture, needsShared, shared } from '../helpers/data.js';
 import { needsDemo, openEnv } from '../helpers/robots.js';
 
 const RUNS = JSON.parse(readFileSync(fixture('robots/runs.json'), 'utf8'));
 // The runs come from an older MuJoCo, in which Ant and Humanoid move very slightly differently.
 const ENGINE_DRIFT = 1e-3;
+// NumPy draws normal numbers by another method.
+const NORMAL_VELOCITIES = ['ant', 'halfcheetah'];
 const BENCHMARK_FILES = { halfcheetah: 'half_cheetah', humanoid: 'humanoid_oldmass' };
 const CONSTANTS = [
   'body_mass',
@@ -30,10 +32,12 @@ for (const { name, observationSize, actionSize } of ROBOTS) {
       assert.equal(new Set(env.names('actuator')).size, actionSize);
     });
 
-    test('gives the rewards, endings and observations that Gymnasium gave', async (t) => {
+    test('gives the start, rewards, endings and observations that Gymnasium gave', async (t) => {
       const env = await openEnv(t, name);
       const { qpos, qvel, steps, lastObservation } = RUNS[name];
-      env.data.qpos.set(qpos);
+      env.reset(1);
+      assertClose(env.data.qpos, qpos, 'starting positions', 1e-12);
+      if (!NORMAL_VELOCITIES.includes(name)) assertClose(env.data.qvel, qvel, 'velocities', 1e-12);
       env.data.qvel.set(qvel);
       env.mujoco.mj_forward(env.model, env.data);
       let result;
@@ -55,7 +59,7 @@ for (const { name, observationSize, actionSize } of ROBOTS) {
       for (const field of CONSTANTS) assertClose(env.model[field], model[field], field, 1e-12);
 
       // Contact is chaotic, so both start each step from one state. The run goes on past the fall.
-      const { uniform } = createRandom(1);
+      const uniform = seededUniform(1);
       env.reset(1);
       for (let step = 0; step < 300; step++) {
         for (const field of ['qpos', 'qvel', 'qacc_warmstart']) data[field].set(env.data[field]);
