@@ -100,6 +100,14 @@ test('an observation named "state" is not recurrent', async () => {
   assert.deepEqual([...policy.act([4])], [-4]);
 });
 
+test('an output that repeats an input is not the action', async () => {
+  const nodes = [node('Identity', ['goal'], ['echo']), node('Add', ['obs', 'goal'], ['y'])];
+  const policy = await loadPolicy(
+    model({ inputs: { obs: [1], goal: [1] }, outputs: ['echo', 'y'], nodes }),
+  );
+  assert.deepEqual([...policy.act([1, 2])], [3]);
+});
+
 test('dummy inputs may be left out', async () => {
   const policy = await loadPolicy(
     model({

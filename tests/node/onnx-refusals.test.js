@@ -38,6 +38,16 @@ test('an unsupported node that no output needs does no harm', async () => {
   assert.deepEqual([...policy.act([1, 2])], [-1, -2]);
 });
 
+test('a sequence can only be indexed', async () => {
+  const toSequence = (name) => node('SplitToSequence', ['x'], [name]);
+  await refuses(fromXToY([toSequence('y')]), 'UNSUPPORTED', /"y" is a sequence/);
+  await refuses(
+    fromXToY([toSequence('s'), node('Neg', ['s'], ['y'])]),
+    'UNSUPPORTED',
+    /a sequence as/,
+  );
+});
+
 test('sizes must be known at load', async () => {
   const reshape = fromXToY([node('Reshape', ['x', 's'], ['y'])], {
     inputs: { x: [1, 2], s: [1] },
@@ -96,6 +106,12 @@ test('a small file that claims to be huge is refused', async () => {
     tensors: [integers('s', 100000n, 100000n, 2n)],
   });
   await refuses(filled, 'TOO_LARGE', /ConstantOfShape/);
+
+  const ranges = Array.from({ length: 100 }, (_, i) =>
+    node('Range', ['a', 'b', 'a'], [i ? `r${i}` : 'y']),
+  );
+  const bounds = [integers('a', 1n), integers('b', 1000000n)];
+  await refuses(fromXToY(ranges, { tensors: bounds }), 'TOO_LARGE', /expands/);
 
   const call = (name, from, to) => node(`local.${name}`, [from], [to]);
   const endless = [localFunction('f0', [call('f0', 'x', 'y')])];

@@ -33,7 +33,9 @@ static bool is_named_mean(const onnx_output *output) {
   return onnx_word_index("mu mus mean", output->words.text) >= 0;
 }
 
-static bool is_not_state(const onnx_output *output) { return !output->feeds_state; }
+static bool is_computed(const onnx_output *output) {
+  return !output->feeds_state && output->tensor.copy_of == NULL;
+}
 
 // The outputs that pass a test, by [discrete][deterministic].
 typedef struct matches {
@@ -86,7 +88,7 @@ static bool find_by_names(onnx_policy *policy) {
   }
   found = match(policy, is_named_mean);
   if (found.count == 0) {
-    found = match(policy, is_not_state);
+    found = match(policy, is_computed);
   }
   return found.count == 1 && use_named(policy, &found);
 }
@@ -112,6 +114,8 @@ void onnx_find_action(onnx_policy *policy) {
     }
   } else if (policy->ml_agents_version != 0) {
     onnx_find_ml_agents_action(policy);
+  } else if (policy->output_count == 1) {
+    onnx_use_as_action(policy, policy->outputs, NULL);
   } else if (!find_by_names(policy)) {
     report_candidates(policy);
   }

@@ -98,8 +98,7 @@ onnx_ints onnx_list(onnx_call *call, const char *name, uint32_t input) {
     numbers = onnx_known(call, input, name);
     count = numbers != NULL ? rlw_size_of(call->builder, call->in[input].value) : 0;
   }
-  onnx_spend(call->scope->import, count * sizeof(int64_t));
-  int64_t *items = rlw_builder_alloc(call->builder, count, sizeof *items);
+  int64_t *items = onnx_allocate(call->scope->import, count, sizeof *items);
   for (uint32_t i = 0; i < count && items != NULL; i++) {
     if (attribute != NULL) {
       items[i] = limited(attribute->ints.items[i]);

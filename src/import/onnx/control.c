@@ -17,7 +17,8 @@ static void lower_inner(onnx_call *call, onnx_scope *inner, const onnx_tensor *i
 
 static const rlw_onnx_function *find_function(onnx_import *import, const rlw_onnx_node *node) {
   const size_t length = strlen(node->op) + strlen(node->domain) + strlen(node->overload);
-  for (uint32_t i = 0; i < import->model->functions.count && onnx_spend(import, 1 + length / 16);
+  onnx_spend(import, length);
+  for (uint32_t i = 0; i < import->model->functions.count && onnx_spend(import, 1 + length / 4);
        i++) {
     const rlw_onnx_function *function = &import->model->functions.items[i];
     if (strcmp(function->name, node->op) == 0 && strcmp(function->domain, node->domain) == 0 &&
@@ -38,8 +39,7 @@ bool onnx_call_function(onnx_call *call) {
   if (call->count > count) {
     onnx_invalid(call, "number of inputs");
   }
-  onnx_spend(import, (uint64_t)count * sizeof(onnx_tensor));
-  onnx_tensor *inputs = rlw_builder_alloc(call->builder, count, sizeof *inputs);
+  onnx_tensor *inputs = onnx_allocate(import, count, sizeof *inputs);
   if (inputs != NULL) {
     memcpy(inputs, call->in, call->count * sizeof *inputs);
     onnx_scope inner = {.import = import,

@@ -4,7 +4,7 @@
 
 #include "import/onnx/policy.h"
 
-enum { NEWEST_OPSET = 28 };
+enum { NEWEST_OPSET = 28, WORK_ALLOWANCE = 32 << 20, WORK_PER_BYTE = 64 };
 
 static rlw_status check_opset(const rlw_onnx_model *model, rlw_error *error) {
   if (model->opset > NEWEST_OPSET) {
@@ -38,13 +38,14 @@ static rlw_status fail_as_built(const onnx_policy *policy, rlw_error *error) {
   if (node == NULL || cause->status == RLW_OUT_OF_MEMORY) {
     return rlw_fail(error, cause->status, "%s", cause->message);
   }
-  rlw_fail(error, cause->status, "ONNX node \"%.*s\" (%.*s): %s ", 200, onnx_node_name(node), 40,
+  rlw_fail(error, cause->status, "ONNX node \"%.*s\" (%.*s): %s", 200, onnx_node_name(node), 40,
            node->op, cause->message);
   const onnx_input *unsized = onnx_find_unsized_input(policy);
   if (unsized != NULL) {
+    rlw_error_append(error, " ");
     advise_fixed_size(unsized, error);
-  } else {
-    rlw_error_append(error, "Check that the model runs with a batch of 1.");
+  } else if (cause->status == RLW_BAD_GRAPH) {
+    rlw_error_append(error, " Check that the model runs with a batch of 1.");
   }
   return cause->status;
 }
@@ -92,6 +93,13 @@ static rlw_status build(onnx_import *import, rlw_bytes *bundle, rlw_error *error
   return rlw_builder_finish(import->builder, 0, bundle, error);
 }
 
+static uint64_t work_limit(uint64_t size, const rlw_onnx_options *options) {
+  for (uint32_t i = 0; i < options->file_count; i++) {
+    size += options->files[i].size;
+  }
+  return WORK_ALLOWANCE + WORK_PER_BYTE * size;
+}
+
 rlw_status rlw_import_onnx(const void *data, size_t size, const rlw_onnx_options *options,
                            rlw_bytes *bundle, rlw_error *error) {
   static const rlw_onnx_options defaults = {0};
@@ -106,6 +114,7 @@ rlw_status rlw_import_onnx(const void *data, size_t size, const rlw_onnx_options
     onnx_import import = {.builder = rlw_builder_create(),
                           .model = &model,
                           .options = options != NULL ? options : &defaults};
+    import.work_limit = work_limit(size, import.options);
     status = build(&import, bundle, error);
     rlw_builder_destroy(import.builder);
   }

@@ -23,6 +23,9 @@ typedef struct onnx_tensor {
   onnx_input_set reads;     // the inputs whose numbers it depends on
   struct onnx_input *copy_of;  // the input that it merely repeats, or NULL
   const uint32_t *choices;     // of an ArgMax or a draw: each element's number of options, or NULL
+  // A sequence has only a type and these.
+  const struct onnx_tensor *items;
+  uint32_t item_count;
 } onnx_tensor;
 
 typedef struct onnx_input {
@@ -37,7 +40,8 @@ typedef struct onnx_import {
   rlw_builder *builder;
   const rlw_onnx_model *model;
   const rlw_onnx_options *options;
-  uint64_t work;  // spent so far: functions that call functions can ask for any amount
+  // In bytes, compared or allocated. A few bytes of functions or ranges can ask for any amount.
+  uint64_t work, work_limit;
   uint32_t depth;
   uint32_t refusal_count, refusals_listed;
   rlw_error refusals;
@@ -80,6 +84,7 @@ enum {
   ONNX_TAKES_EMPTY = 4,  // deals with inputs that have no elements
   ONNX_GIVES_BOOL = 8,
   ONNX_IGNORES_VALUES = 16,  // reads only the shape of its input
+  ONNX_TAKES_SEQUENCE = 32,
 };
 
 typedef struct onnx_op {
@@ -103,6 +108,8 @@ extern const onnx_op onnx_activation_ops[], onnx_arithmetic_ops[], onnx_constant
 
 // False, like every failure here, leaves its error in the builder.
 bool onnx_spend(onnx_import *import, uint64_t work);
+// Zeroed memory that counts as work, or NULL.
+void *onnx_allocate(onnx_import *import, uint64_t count, size_t size);
 // Lowers the scope's graph. `inputs` has an entry for each of the graph's; where one is zeroed, an
 // initializer of that name stands in. Returns the graph's outputs, or NULL.
 onnx_tensor *onnx_lower_graph(onnx_scope *scope, const onnx_tensor *inputs);
@@ -174,8 +181,11 @@ rlw_value onnx_to_integer(rlw_builder *builder, rlw_value x, rlw_onnx_type type)
 rlw_value onnx_settled(rlw_builder *builder, const onnx_tensor *tensor);
 // x combined with one number.
 rlw_value onnx_with(rlw_builder *builder, rlw_binary_kind kind, rlw_value x, float number);
+// Room for the numbers of a constant that the file does not hold, or NULL.
+float *onnx_numbers(onnx_call *call, uint64_t count);
 // The constant first, first + step, ...
-rlw_value onnx_range(rlw_builder *builder, double first, double step, uint32_t count);
+rlw_value onnx_range(onnx_call *call, double first, double step, uint32_t count);
+rlw_value onnx_drop_axis(rlw_builder *builder, rlw_value x, uint32_t axis);
 rlw_value onnx_move_axis(rlw_builder *builder, rlw_value x, uint32_t from, uint32_t to);
 // The tensor widened to `rank` axes, with axis 1 moved last.
 rlw_value onnx_channels_last(rlw_builder *builder, const onnx_tensor *tensor, uint32_t rank);

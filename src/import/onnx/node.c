@@ -64,16 +64,12 @@ bool onnx_stopped(const onnx_call *call) {
 static void resolve_attributes(onnx_call *call) {
   const onnx_scope *scope = call->scope;
   const rlw_onnx_attributes own = call->node->attributes;
-  const uint64_t each =
-      sizeof(rlw_onnx_attribute) + (uint64_t)scope->arguments.count + scope->defaults.count;
-  if (own.count == 0 || !onnx_spend(scope->import, own.count * each)) {
-    return;
-  }
-  call->attributes.items = rlw_builder_alloc(call->builder, own.count, sizeof *own.items);
+  const uint64_t candidates = (uint64_t)scope->arguments.count + scope->defaults.count;
+  call->attributes.items = onnx_allocate(scope->import, own.count, sizeof *own.items);
   for (uint32_t i = 0; i < own.count && call->attributes.items != NULL; i++) {
     const rlw_onnx_attribute *source = &own.items[i];
     const char *reference = source->reference;
-    if (*reference != '\0') {
+    if (*reference != '\0' && onnx_spend(scope->import, strlen(reference) * (candidates + 1))) {
       source = onnx_find_attribute(scope->arguments, reference);
       source = source != NULL ? source : onnx_find_attribute(scope->defaults, reference);
     }
@@ -113,8 +109,13 @@ static void check_inputs(onnx_call *call) {
     if (onnx_stopped(call)) {
       return;
     }
+    if (!onnx_is_real(input->type) && rlw_constant_data(call->builder, input->value) != NULL) {
+      onnx_spend(call->scope->import, rlw_shape_size(&input->shape));  // each use checks its range
+    }
     if (input->type == RLW_ONNX_NO_TYPE && i < call->op->required_inputs) {
       onnx_invalid(call, "node: it lacks an input");
+    } else if (input->items != NULL && (i != 0 || (call->op->flags & ONNX_TAKES_SEQUENCE) == 0)) {
+      onnx_refuse(call, "a sequence as its input");
     } else if (onnx_is_empty(input) && (call->op->flags & ONNX_TAKES_EMPTY) == 0) {
       onnx_refuse(call, "an input with no elements");
     } else if (input->rounded && (call->op->flags & ONNX_SELECTS) == 0) {

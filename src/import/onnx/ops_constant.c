@@ -27,7 +27,7 @@ static rlw_value lower_constant(onnx_call *call) {
   if (count == 0 && !single) {
     return give_empty(call, RLW_SHAPE(0));
   }
-  float *numbers = rlw_builder_alloc(call->builder, count + 1, sizeof *numbers);
+  float *numbers = onnx_numbers(call, count + 1);
   for (uint32_t i = 0; i < count && numbers != NULL; i++) {
     numbers[i] = real ? value->floats.items[i] : (float)value->ints.items[i];
   }
@@ -82,7 +82,7 @@ static rlw_value lower_range(onnx_call *call) {
   if (!(count <= RLW_MAX_EXACT_INTEGER)) {
     return onnx_invalid(call, "range");
   }
-  return count > 0 ? onnx_range(call->builder, *start, *delta, (uint32_t)count)
+  return count > 0 ? onnx_range(call, *start, *delta, (uint32_t)count)
                    : give_empty(call, RLW_SHAPE(0));
 }
 

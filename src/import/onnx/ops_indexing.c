@@ -6,16 +6,6 @@ static rlw_value from_start(rlw_builder *b, rlw_value indices, uint32_t size) {
                    onnx_with(b, RLW_ADD, indices, (float)size), indices);
 }
 
-static rlw_value drop_axis(rlw_builder *b, rlw_value x, uint32_t axis) {
-  rlw_shape shape = rlw_shape_of(b, x);
-  if (axis < shape.rank) {
-    for (shape.rank--; axis < shape.rank; axis++) {
-      shape.dims[axis] = shape.dims[axis + 1];
-    }
-  }
-  return rlw_reshape(b, x, shape);
-}
-
 static rlw_value lower_gather(onnx_call *call) {
   rlw_builder *b = call->builder;
   const uint32_t axis = onnx_axis(call, onnx_int(call, "axis", 0), call->in[0].shape.rank);
@@ -31,7 +21,7 @@ static rlw_value lower_gather(onnx_call *call) {
     }
   }
   if (known != NULL && call->in[1].shape.rank == 0) {
-    return drop_axis(b, rlw_slice(b, call->x[0], axis, (uint32_t)*known, 1, 1), axis);
+    return onnx_drop_axis(b, rlw_slice(b, call->x[0], axis, (uint32_t)*known, 1, 1), axis);
   }
   return rlw_take(b, call->x[0], indices, axis);
 }
@@ -44,17 +34,17 @@ static rlw_value offsets_along(onnx_call *call, rlw_value indices, uint32_t axis
     rlw_builder_fail(b, RLW_TOO_LARGE, "It indexes more than 2^24 elements.");
   }
   const double stride = (double)rlw_shape_product(shape, axis + 1, rank);
-  return rlw_take(b, onnx_range(b, 0, stride, shape->dims[axis]),
+  return rlw_take(b, onnx_range(call, 0, stride, shape->dims[axis]),
                   from_start(b, indices, shape->dims[axis]), 0);
 }
 
 // 0, 1, 2, ... along one axis of `shape`, ready to broadcast.
-static rlw_value positions(rlw_builder *b, const rlw_shape *shape, uint32_t axis) {
+static rlw_value positions(onnx_call *call, const rlw_shape *shape, uint32_t axis) {
   rlw_shape line = *shape;
   for (uint32_t i = 0; i < line.rank; i++) {
     line.dims[i] = i == axis ? line.dims[i] : 1;
   }
-  return rlw_reshape(b, onnx_range(b, 0, 1, shape->dims[axis]), line);
+  return rlw_reshape(call->builder, onnx_range(call, 0, 1, shape->dims[axis]), line);
 }
 
 // The place in the flattened data of each index of GatherElements or ScatterElements.
@@ -67,7 +57,7 @@ static rlw_value element_offsets(onnx_call *call) {
   }
   rlw_value offsets = rlw_scalar(b, 0);
   for (uint32_t axis = 0; axis < shape->rank; axis++) {
-    const rlw_value indices = axis == indexed ? call->x[1] : positions(b, shape, axis);
+    const rlw_value indices = axis == indexed ? call->x[1] : positions(call, shape, axis);
     offsets = rlw_binary(b, RLW_ADD, offsets, offsets_along(call, indices, axis, shape->rank));
   }
   return offsets;
@@ -89,7 +79,7 @@ static rlw_value indexed_rows(onnx_call *call, rlw_value *data) {
   }
   rlw_value rows = rlw_scalar(b, 0);
   for (uint32_t axis = 0; axis < depth; axis++) {
-    const rlw_value indices = drop_axis(b, rlw_slice(b, call->x[1], last, axis, 1, 1), last);
+    const rlw_value indices = onnx_drop_axis(b, rlw_slice(b, call->x[1], last, axis, 1, 1), last);
     rows = rlw_binary(b, RLW_ADD, rows, offsets_along(call, indices, axis, depth));
   }
   rlw_shape merged = RLW_SHAPE((uint32_t)rlw_shape_product(shape, 0, depth));
@@ -124,7 +114,7 @@ static rlw_value lower_scatter(onnx_call *call) {
   shape.dims[0] = rlw_size_of(b, rows);
   parts[1] = rlw_reshape(b, call->x[2], shape);
   const float *targets = rlw_constant_data(b, rows);
-  float *sources = rlw_builder_alloc(b, count, sizeof *sources);
+  float *sources = onnx_numbers(call, count);
   if (sources == NULL || targets == NULL || count + shape.dims[0] > RLW_MAX_EXACT_INTEGER) {
     return onnx_invalid(call, "indices");
   }
@@ -151,7 +141,7 @@ static rlw_value lower_one_hot(onnx_call *call) {
   if (call->scope->opset >= 11) {
     indices = from_start(b, indices, (uint32_t)*depth);
   }
-  const rlw_value hot = rlw_binary(b, RLW_EQUAL, indices, onnx_range(b, 0, 1, (uint32_t)*depth));
+  const rlw_value hot = rlw_binary(b, RLW_EQUAL, indices, onnx_range(call, 0, 1, (uint32_t)*depth));
   const rlw_value values = rlw_reshape(b, call->x[2], RLW_SHAPE(2));
   const rlw_value result =
       rlw_where(b, hot, rlw_slice(b, values, 0, 1, 1, 1), rlw_slice(b, values, 0, 0, 1, 1));
@@ -165,8 +155,8 @@ static rlw_value lower_trilu(onnx_call *call) {
   if (shape->rank < 2) {
     return onnx_invalid(call, "rank");
   }
-  const rlw_value diagonal = rlw_binary(b, RLW_SUB, positions(b, shape, shape->rank - 1),
-                                        positions(b, shape, shape->rank - 2));
+  const rlw_value diagonal = rlw_binary(b, RLW_SUB, positions(call, shape, shape->rank - 1),
+                                        positions(call, shape, shape->rank - 2));
   const rlw_value k = call->x[1] != RLW_NONE ? call->x[1] : rlw_scalar(b, 0);
   const rlw_value kept = onnx_int(call, "upper", 1) ? rlw_binary(b, RLW_LESS_EQUAL, k, diagonal)
                                                     : rlw_binary(b, RLW_LESS_EQUAL, diagonal, k);

@@ -87,7 +87,7 @@ static results run_direction(onnx_call *call, const layer *cell, uint32_t direct
   const rlw_value peepholes = gate_rows(call, cell, PEEPHOLES, direction);
   rlw_value h = initial_state(call, cell, INITIAL_H, direction);
   rlw_value c = initial_state(call, cell, INITIAL_C, direction);
-  rlw_value *sequence = rlw_builder_alloc(b, cell->steps, sizeof *sequence);
+  rlw_value *sequence = onnx_allocate(call->scope->import, cell->steps, sizeof *sequence);
   for (uint32_t i = 0; i < cell->steps && !onnx_stopped(call); i++) {
     const uint32_t step = reverse ? cell->steps - 1 - i : i;
     const rlw_value x = entry(b, cell->x, step);

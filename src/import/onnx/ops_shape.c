@@ -145,13 +145,14 @@ static rlw_value lower_tile(onnx_call *call) {
 
 enum { VIEW = ONNX_SELECTS | ONNX_TAKES_EMPTY };
 
-const onnx_op onnx_shape_ops[] = {{"Dropout", lower_dropout, 1, 0, 0, "ratio seed"},
-                                  {"Expand", lower_expand, 2, VIEW, 0, NULL},
-                                  {"Flatten", lower_flatten, 1, VIEW, 0, "axis"},
-                                  {"Identity", lower_identity, 1, VIEW, 0, NULL},
-                                  {"Reshape", lower_reshape, 2, VIEW, 0, "allowzero"},
-                                  {"Squeeze", lower_squeeze, 1, VIEW, 0, "axes"},
-                                  {"Tile", lower_tile, 2, ONNX_SELECTS, 0, NULL},
-                                  {"Transpose", lower_transpose, 1, ONNX_SELECTS, 0, "perm"},
-                                  {"Unsqueeze", lower_unsqueeze, 1, VIEW, 0, "axes"},
-                                  {0}};
+const onnx_op onnx_shape_ops[] = {
+    {"Dropout", lower_dropout, 1, 0, 0, "ratio seed"},
+    {"Expand", lower_expand, 2, VIEW, 0, NULL},
+    {"Flatten", lower_flatten, 1, VIEW, 0, "axis"},
+    {"Identity", lower_identity, 1, VIEW | ONNX_TAKES_SEQUENCE, 0, NULL},
+    {"Reshape", lower_reshape, 2, VIEW, 0, "allowzero"},
+    {"Squeeze", lower_squeeze, 1, VIEW, 0, "axes"},
+    {"Tile", lower_tile, 2, ONNX_SELECTS, 0, NULL},
+    {"Transpose", lower_transpose, 1, ONNX_SELECTS, 0, "perm"},
+    {"Unsqueeze", lower_unsqueeze, 1, VIEW, 0, "axes"},
+    {0}};

@@ -64,27 +64,70 @@ static rlw_value lower_slice(onnx_call *call) {
   return RLW_NONE;
 }
 
-static rlw_value lower_split(onnx_call *call) {
-  const onnx_tensor *x = &call->in[0];
-  const uint32_t axis = onnx_axis(call, onnx_int(call, "axis", 0), x->shape.rank);
-  const onnx_ints sizes = onnx_list(call, "split", 1);
-  const uint32_t parts = call->node->outputs.count;
-  const uint32_t size = x->shape.dims[axis];
-  if (parts == 0 || (sizes.count != 0 && sizes.count != parts) ||
-      onnx_int(call, "num_outputs", parts) != parts) {
-    return onnx_invalid(call, "number of outputs");
-  }
+// Cuts the first input into parts of the given sizes or, with none given, of `each`.
+static void split(onnx_call *call, uint32_t axis, onnx_ints sizes, uint32_t each,
+                  onnx_tensor *parts, uint32_t part_count) {
+  const uint32_t size = call->in[0].shape.dims[axis];
   int64_t start = 0;
-  for (uint32_t i = 0; i < parts && !onnx_stopped(call); i++) {
-    const int64_t count =
-        sizes.count != 0 ? sizes.items[i] : clamp(rlw_ceil_div(size, parts), 0, size - start);
+  for (uint32_t i = 0; i < part_count && !onnx_stopped(call); i++) {
+    const int64_t count = sizes.count != 0 ? sizes.items[i] : clamp(each, 0, size - start);
     if (count < 0 || count > size - start) {
-      return onnx_invalid(call, "split");
+      onnx_invalid(call, "split");
+      return;
     }
-    call->out[i] = cut(call, x, axis, start, count, 1);
+    parts[i] = cut(call, &call->in[0], axis, start, count, 1);
     start += count;
   }
-  return start == size ? RLW_NONE : onnx_invalid(call, "split");
+  if (start != size) {
+    onnx_invalid(call, "split");
+  }
+}
+
+static rlw_value lower_split(onnx_call *call) {
+  const rlw_shape *shape = &call->in[0].shape;
+  const uint32_t axis = onnx_axis(call, onnx_int(call, "axis", 0), shape->rank);
+  const onnx_ints sizes = onnx_list(call, "split", 1);
+  const uint32_t count = call->node->outputs.count;
+  if (count == 0 || (sizes.count != 0 && sizes.count != count) ||
+      onnx_int(call, "num_outputs", count) != count) {
+    return onnx_invalid(call, "number of outputs");
+  }
+  split(call, axis, sizes, rlw_ceil_div(shape->dims[axis], count), call->out, count);
+  return RLW_NONE;
+}
+
+// PyTorch's newer exporter writes split, chunk and unbind this way when it does not optimize.
+static rlw_value lower_split_to_sequence(onnx_call *call) {
+  const onnx_tensor *x = &call->in[0];
+  const uint32_t axis = onnx_axis(call, onnx_int(call, "axis", 0), x->shape.rank);
+  onnx_ints sizes = onnx_list(call, "split", 1);
+  uint32_t each = 1;
+  if (sizes.count == 1 && call->in[1].shape.rank == 0) {
+    each = (uint32_t)clamp(sizes.items[0], 1, RLW_MAX_ELEMENTS);
+    sizes.count = 0;
+  }
+  const uint32_t count = sizes.count != 0 ? sizes.count : rlw_ceil_div(x->shape.dims[axis], each);
+  const bool drops_axis = !sizes.given && onnx_int(call, "keepdims", 1) == 0;
+  onnx_tensor *parts = onnx_allocate(call->scope->import, count, sizeof *parts);
+  split(call, axis, sizes, each, parts, count);
+  for (uint32_t i = 0; i < count && !onnx_stopped(call); i++) {
+    if (drops_axis) {
+      parts[i] = onnx_tensor_of(call->builder, x->type,
+                                onnx_drop_axis(call->builder, parts[i].value, axis));
+    }
+    parts[i].reads = x->reads;
+  }
+  call->out[0] = (onnx_tensor){.type = x->type, .items = parts, .item_count = count};
+  return RLW_NONE;
+}
+
+static rlw_value lower_sequence_at(onnx_call *call) {
+  const onnx_ints position = onnx_list(call, "position", 1);
+  if (position.count != 1 || call->in[0].item_count == 0) {
+    return onnx_invalid(call, "position");
+  }
+  call->out[0] = call->in[0].items[onnx_axis(call, position.items[0], call->in[0].item_count)];
+  return RLW_NONE;
 }
 
 // The parts' numbers of options, end to end, if all are choices.
@@ -94,8 +137,7 @@ static const uint32_t *join_choices(onnx_call *call, uint32_t size) {
       return NULL;
     }
   }
-  onnx_spend(call->scope->import, size * sizeof(uint32_t));
-  uint32_t *choices = rlw_builder_alloc(call->builder, size, sizeof *choices);
+  uint32_t *choices = onnx_allocate(call->scope->import, size, sizeof *choices);
   for (uint32_t i = 0, at = 0; i < call->count && choices != NULL; i++) {
     const uint32_t count = rlw_size_of(call->builder, call->in[i].value);
     memcpy(choices + at, call->in[i].choices, count * sizeof *choices);
@@ -162,7 +204,7 @@ static rlw_value pad(onnx_call *call, rlw_value x, uint32_t axis, const int64_t 
   if (mode == PAD_CONSTANT || size == kept) {
     return onnx_pad_axis(b, x, axis, (uint32_t)before, (uint32_t)after, fill);
   }
-  float *sources = rlw_builder_alloc(b, (uint64_t)size, sizeof *sources);
+  float *sources = onnx_numbers(call, (uint64_t)size);
   for (int64_t i = 0; i < size && sources != NULL; i++) {
     sources[i] = (float)source_of_padding(mode, i - before, kept);
   }
@@ -194,8 +236,11 @@ static rlw_value lower_pad(onnx_call *call) {
 
 enum { CUTS = ONNX_SELECTS | ONNX_TAKES_EMPTY };
 
-const onnx_op onnx_slicing_ops[] = {{"Concat", lower_concat, 1, CUTS, 0, "axis"},
-                                    {"Pad", lower_pad, 1, CUTS, 0, "mode pads value"},
-                                    {"Slice", lower_slice, 1, CUTS, 0, "starts ends axes"},
-                                    {"Split", lower_split, 1, CUTS, 0, "axis split num_outputs"},
-                                    {0}};
+const onnx_op onnx_slicing_ops[] = {
+    {"Concat", lower_concat, 1, CUTS, 0, "axis"},
+    {"Pad", lower_pad, 1, CUTS, 0, "mode pads value"},
+    {"SequenceAt", lower_sequence_at, 2, ONNX_TAKES_SEQUENCE, 0, NULL},
+    {"Slice", lower_slice, 1, CUTS, 0, "starts ends axes"},
+    {"Split", lower_split, 1, CUTS, 0, "axis split num_outputs"},
+    {"SplitToSequence", lower_split_to_sequence, 1, 0, 0, "axis keepdims"},
+    {0}};

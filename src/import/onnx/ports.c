@@ -50,8 +50,7 @@ static onnx_tensor declare_input(onnx_policy *policy, const rlw_onnx_port *port)
   input->tensor.copy_of = input;
   if (input->role == RLW_MASK) {
     const uint32_t size = rlw_size_of(b, input->declared);
-    onnx_spend(policy->import, size * sizeof *input->pieces);
-    input->pieces = rlw_builder_alloc(b, size, sizeof *input->pieces);
+    input->pieces = onnx_allocate(policy->import, size, sizeof *input->pieces);
   }
   return input->tensor;
 }
@@ -94,14 +93,13 @@ void onnx_declare_outputs(onnx_policy *policy, const onnx_tensor *tensors) {
   policy->outputs = rlw_builder_alloc(b, graph->outputs.count, sizeof *policy->outputs);
   for (uint32_t i = 0; i < graph->outputs.count && policy->outputs != NULL; i++) {
     const char *name = graph->outputs.items[i].name;
+    if (tensors[i].rounded || tensors[i].items != NULL) {
+      rlw_builder_fail(b, RLW_UNSUPPORTED,
+                       "The output \"%s\" is %s. Export the model without that output.", name,
+                       tensors[i].rounded ? "an integer of 2^24 or more" : "a sequence");
+    }
     if (tensors[i].value == RLW_NONE || find_output(policy, name) != NULL) {
       continue;
-    }
-    if (tensors[i].rounded) {
-      rlw_builder_fail(b, RLW_UNSUPPORTED,
-                       "The output \"%s\" holds an integer of 2^24 or more. Export the model "
-                       "without that output.",
-                       name);
     }
     const rlw_value declared =
         rlw_reshape(b, onnx_settled(b, &tensors[i]), without_batch(tensors[i].shape));

@@ -3,9 +3,6 @@
 
 #include "import/onnx/lowering.h"
 
-// Work is counted in bytes, whether compared or allocated.
-enum { MAX_WORK = 1 << 29 };
-
 typedef struct onnx_slot {
   const char *name;
   const onnx_tensor *tensor;
@@ -21,14 +18,15 @@ typedef struct pending_node {
 
 bool onnx_spend(onnx_import *import, uint64_t work) {
   import->work += work;
-  if (import->work > MAX_WORK) {
-    rlw_builder_fail(import->builder, RLW_TOO_LARGE,
-                     "This ONNX model expands to more nodes than rlwasm takes.");
+  if (import->work > import->work_limit) {
+    rlw_builder_fail(
+        import->builder, RLW_TOO_LARGE,
+        "This ONNX model expands to more than the limit of 32 MiB plus 64 times its size.");
   }
   return rlw_builder_error(import->builder) == NULL;
 }
 
-static void *allocate(onnx_import *import, uint64_t count, size_t size) {
+void *onnx_allocate(onnx_import *import, uint64_t count, size_t size) {
   return onnx_spend(import, count * size) ? rlw_builder_alloc(import->builder, count, size) : NULL;
 }
 
@@ -67,7 +65,7 @@ static bool open_scope(onnx_scope *scope) {
   while (scope->slot_mask <= 2 * names) {
     scope->slot_mask = 2 * scope->slot_mask + 1;
   }
-  scope->slots = allocate(scope->import, scope->slot_mask + 1, sizeof(onnx_slot));
+  scope->slots = onnx_allocate(scope->import, scope->slot_mask + 1, sizeof(onnx_slot));
   for (uint32_t i = 0; i < graph->initializers.count && onnx_spend(scope->import, 0); i++) {
     define(scope, graph->initializers.items[i].name)->stored = &graph->initializers.items[i];
   }
@@ -76,7 +74,7 @@ static bool open_scope(onnx_scope *scope) {
 
 bool *onnx_find_initialized(onnx_import *import, const rlw_onnx_graph *graph) {
   onnx_scope scope = {.import = import, .graph = graph};
-  bool *initialized = allocate(import, graph->inputs.count, sizeof(bool));
+  bool *initialized = onnx_allocate(import, graph->inputs.count, sizeof(bool));
   if (!open_scope(&scope)) {
     return NULL;
   }
@@ -94,7 +92,7 @@ static onnx_tensor look_up(const onnx_scope *scope, const char *name) {
   for (; scope != NULL; scope = scope->outer) {
     onnx_slot *slot = slot_of(scope, name);
     if (slot->tensor == NULL && slot->stored != NULL) {
-      onnx_tensor *loaded = allocate(import, 1, sizeof *loaded);
+      onnx_tensor *loaded = onnx_allocate(import, 1, sizeof *loaded);
       if (loaded != NULL) {
         *loaded = onnx_load(import, slot->stored);
       }
@@ -122,11 +120,11 @@ static void lower(onnx_scope *scope, const rlw_onnx_node *node) {
                     .in = few_tensors,
                     .x = few_values};
   if (call.count > ONNX_MAX_FIXED_INPUTS) {
-    call.in = allocate(import, call.count, sizeof *call.in);
-    call.x = allocate(import, call.count, sizeof *call.x);
+    call.in = onnx_allocate(import, call.count, sizeof *call.in);
+    call.x = onnx_allocate(import, call.count, sizeof *call.x);
   }
   call.out =
-      allocate(import, rlw_max(node->outputs.count, ONNX_MAX_FIXED_OUTPUTS), sizeof *call.out);
+      onnx_allocate(import, rlw_max(node->outputs.count, ONNX_MAX_FIXED_OUTPUTS), sizeof *call.out);
   for (uint32_t i = 0; i < call.count && !onnx_stopped(&call); i++) {
     call.in[i] = look_up(scope, node->inputs.items[i]);
     call.x[i] = call.in[i].value;
@@ -147,8 +145,8 @@ static void lower(onnx_scope *scope, const rlw_onnx_node *node) {
 static void lower_nodes(onnx_scope *scope) {
   const rlw_onnx_node *nodes = scope->graph->nodes.items;
   const uint32_t count = scope->graph->nodes.count;
-  pending_node *stack = allocate(scope->import, count, sizeof *stack);
-  bool *started = allocate(scope->import, count, sizeof *started);
+  pending_node *stack = onnx_allocate(scope->import, count, sizeof *stack);
+  bool *started = onnx_allocate(scope->import, count, sizeof *started);
   uint32_t depth = 0;
   for (uint32_t first = 0; (first < count || depth > 0) && onnx_spend(scope->import, 1);) {
     const rlw_onnx_node *wanted = NULL;
@@ -192,7 +190,7 @@ onnx_tensor *onnx_lower_graph(onnx_scope *scope, const onnx_tensor *inputs) {
   import->depth++;
   lower_nodes(scope);
   import->depth--;
-  onnx_tensor *outputs = allocate(import, graph->outputs.count, sizeof *outputs);
+  onnx_tensor *outputs = onnx_allocate(import, graph->outputs.count, sizeof *outputs);
   for (uint32_t i = 0; i < graph->outputs.count && onnx_spend(import, 1); i++) {
     outputs[i] = look_up(scope, graph->outputs.items[i].name);
   }

@@ -5,6 +5,9 @@
 
 #include "import/onnx/lowering.h"
 
+// Each constant lets the builder compute eight times its size from it.
+enum { WORK_PER_NUMBER = 10 * sizeof(float) };
+
 bool onnx_is_real(rlw_onnx_type type) {
   return type == RLW_ONNX_FLOAT || type == RLW_ONNX_DOUBLE || type == RLW_ONNX_FLOAT16 ||
          type == RLW_ONNX_BFLOAT16;
@@ -91,12 +94,13 @@ onnx_tensor onnx_load(onnx_import *import, const rlw_onnx_tensor *stored) {
     return empty;
   }
   if (stored->file != NULL) {
+    onnx_spend(import, import->options->file_count);
     attach_file(import, &whole);
   }
   if (!rlw_onnx_is_whole(&whole)) {
     fail_damaged(builder, stored);
   }
-  if (!onnx_spend(import, 0)) {
+  if (!onnx_spend(import, rlw_shape_size(&stored->shape) * WORK_PER_NUMBER)) {
     return (onnx_tensor){0};
   }
   if (stored->type == RLW_ONNX_FLOAT && whole.raw.size != 0) {
@@ -158,12 +162,27 @@ rlw_value onnx_settled(rlw_builder *builder, const onnx_tensor *tensor) {
                    onnx_with(builder, RLW_MUL, x, INFINITY));
 }
 
-rlw_value onnx_range(rlw_builder *builder, double first, double step, uint32_t count) {
-  float *numbers = rlw_builder_alloc(builder, count, sizeof *numbers);
+float *onnx_numbers(onnx_call *call, uint64_t count) {
+  onnx_spend(call->scope->import, count * WORK_PER_NUMBER);
+  return rlw_builder_alloc(call->builder, count, sizeof(float));
+}
+
+rlw_value onnx_range(onnx_call *call, double first, double step, uint32_t count) {
+  float *numbers = onnx_numbers(call, count);
   for (uint32_t i = 0; i < count && numbers != NULL; i++) {
     numbers[i] = (float)(first + i * step);
   }
-  return rlw_vector(builder, numbers, count);
+  return rlw_vector(call->builder, numbers, count);
+}
+
+rlw_value onnx_drop_axis(rlw_builder *builder, rlw_value x, uint32_t axis) {
+  rlw_shape shape = rlw_shape_of(builder, x);
+  if (axis < shape.rank) {
+    for (shape.rank--; axis < shape.rank; axis++) {
+      shape.dims[axis] = shape.dims[axis + 1];
+    }
+  }
+  return rlw_reshape(builder, x, shape);
 }
 
 rlw_value onnx_move_axis(rlw_builder *builder, rlw_value x, uint32_t from, uint32_t to) {
@@ -218,8 +237,7 @@ rlw_value onnx_give_choice(onnx_call *call, rlw_value x, uint32_t options) {
   if (options > RLW_MAX_EXACT_INTEGER) {
     return onnx_refuse(call, "an integer of 2^24 or more");
   }
-  onnx_spend(call->scope->import, count * sizeof(uint32_t));
-  uint32_t *choices = rlw_builder_alloc(call->builder, count, sizeof *choices);
+  uint32_t *choices = onnx_allocate(call->scope->import, count, sizeof *choices);
   for (uint32_t i = 0; i < count && choices != NULL; i++) {
     choices[i] = options;
   }
