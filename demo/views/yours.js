@@ -55,7 +55,7 @@ export async function mount(container) {
     const focused = fileBar.querySelector(':focus')?.getAttribute('name');
     const offerNormalizer = failure === 'NEEDS_NORMALIZER' || selection.normalizer === null;
     fileBar.replaceChildren(...fileControls(selection, { offerNormalizer, onChange: refresh }));
-    if (focused) fileBar.querySelector(`select[name=${focused}]`)?.focus();
+    [...fileBar.querySelectorAll('select')].find(({ name }) => name === focused)?.focus();
   }
 
   async function refresh() {

@@ -1,20 +1,13 @@
-// A policy's contract, layers and speed.
+// A policy's contract and layers.
 import { create } from '../dom.js';
 import { panel } from '../panel.js';
-import { formatNumber } from './format.js';
+import { formatCount, formatNumber } from './format.js';
 
 /** @import { Policy } from 'rlwasm' */
 /** @typedef {Policy['spec']} Spec */
 
 const MAX_ROWS = 500;
-const TIMING_MILLISECONDS = 80;
-const ROUND_MILLISECONDS = 3;
-const CROWD = 64;
-/** Timing a crowd of a policy slower than this would freeze the page. */
-const CROWD_LIMIT_MICROSECONDS = 1000;
 
-/** @param {number} count */
-const formatCount = (count) => count.toLocaleString('en');
 /** @param {readonly number[]} shape */
 const formatShape = (shape) => shape.join(' × ') || '1';
 
@@ -84,72 +77,5 @@ export function layersPanel({ layers }) {
     formatShape(layer.shape),
     ...[layer.parameters, layer.multiplyAdds].map((count) => (count ? formatCount(count) : '')),
   ]);
-  return panel('Layers', table('Layers', ['Layer', 'Shape', 'Parameters', 'Mul-adds'], rows));
-}
-
-/** The best of many short rounds, since the first run unoptimized code. @param {() => unknown} call */
-function microsecondsOf(call) {
-  let best = Infinity;
-  const deadline = performance.now() + TIMING_MILLISECONDS;
-  do {
-    const started = performance.now();
-    let [calls, elapsed] = [0, 0];
-    // Doubling keeps the clock's own cost out of the figure.
-    for (let burst = 1; elapsed < ROUND_MILLISECONDS; burst *= 2) {
-      for (let i = 0; i < burst; i++) call();
-      calls += burst;
-      elapsed = performance.now() - started;
-    }
-    best = Math.min(best, (1000 * elapsed) / calls);
-  } while (performance.now() < deadline);
-  return best;
-}
-
-/** @param {Policy} policy @param {number[]} observation @param {number} count */
-function timeAgents(policy, observation, count) {
-  const agents = policy.agents(count);
-  try {
-    const observations = new Float32Array(count * observation.length);
-    for (let i = 0; i < count; i++) observations.set(observation, i * observation.length);
-    const actions = agents.act(observations);
-    return microsecondsOf(() => agents.act(observations, actions)) / count;
-  } finally {
-    agents.dispose();
-  }
-}
-
-/**
- * @param {Policy} policy
- * @param {Record<string, Float64Array>} inputs A typical observation.
- * @param {{ bundleBytes: number, loadMilliseconds: number }} measured
- */
-export function figures(policy, inputs, { bundleBytes, loadMilliseconds }) {
-  const { action, parameters } = policy.spec;
-  const entries = [
-    ['parameters', formatCount(parameters)],
-    ['bundle', `${formatCount(Math.ceil(bundleBytes / 1000))} kB`],
-    ['to load', `${Math.ceil(loadMilliseconds)} ms`],
-  ];
-  /** @type {(label: string, microseconds: number) => void} */
-  const addTime = (label, microseconds) =>
-    entries.push([label, `${formatNumber(microseconds)} µs`]);
-  if (action.continuous || action.discrete) {
-    const observation = policy.spec.inputs
-      .filter(({ role }) => role === 'observation')
-      .flatMap(({ name }) => Array.from(inputs[name]));
-    const alone = timeAgents(policy, observation, 1);
-    addTime('per step', alone);
-    if (alone < CROWD_LIMIT_MICROSECONDS) {
-      addTime(`per agent, of ${CROWD}`, timeAgents(policy, observation, CROWD));
-    }
-  } else {
-    addTime(
-      'per run',
-      microsecondsOf(() => policy.run(inputs)),
-    );
-  }
-  const tiles = entries.map(([label, value]) =>
-    create('div', {}, create('dt', {}, label), create('dd', {}, value)),
-  );
-  return create('dl', { className: 'panel yours-figures' }, ...tiles);
+  return panel('Layers', table('Layers', ['Layer', 'Shape', 'Weights', 'Mul-adds'], rows));
 }

@@ -4,3 +4,6 @@ export function formatNumber(value) {
   if (size >= 1e9 || (size > 0 && size < 1e-3)) return value.toExponential(2);
   return String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(3)));
 }
+
+/** @param {number} count */
+export const formatCount = (count) => count.toLocaleString('en');

@@ -43,13 +43,19 @@ export function mountPlayground(container, policy, { knobs, values }, isRecipe) 
   const logits = logitsOutput(spec, isRecipe);
   const results = panel(spec.recurrent ? 'Outputs, from an empty memory' : 'Outputs');
   const view = acts ? showActions(results, spec) : undefined;
+  view?.setAttribute('history', '0');
   const printed = create('dl', { className: 'yours-outputs' });
   const notices = create('div');
   results.append(printed, notices);
 
+  const memory = spec.inputs.filter(({ role }) => role === 'state');
+  const emptyMemory = Object.fromEntries(
+    memory.map(({ name, size }) => [name, new Float32Array(size)]),
+  );
+
   function update() {
     try {
-      const outputs = policy.run(values);
+      const outputs = policy.run({ ...values, ...emptyMemory });
       printed.replaceChildren(
         ...Object.entries(outputs).flatMap(([name, output]) => printOutput(name, output)),
       );

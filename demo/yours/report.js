@@ -1,7 +1,8 @@
 // Everything that the page shows about the chosen files.
 import { loadPolicy } from 'rlwasm';
 import { create } from '../dom.js';
-import { contractPanel, figures, layersPanel } from './facts.js';
+import { contractPanel, layersPanel } from './facts.js';
+import { createFigures } from './figures.js';
 import { createKnobs } from './knobs.js';
 import { mountPlayground } from './playground.js';
 import { readQuantiles } from './quantiles.js';
@@ -36,6 +37,7 @@ export async function showReport(container, selection, signal) {
   const policy = await loadPolicy(source.file, {
     files,
     normalizer: normalizer && normalizer.file,
+    action: selection.action,
     signal,
   });
   const loadMilliseconds = performance.now() - started;
@@ -45,13 +47,16 @@ export async function showReport(container, selection, signal) {
   signal.throwIfAborted();
 
   const { spec } = policy;
+  if (spec.action.problem && !isRecipe)
+    selection.actionChoices = spec.outputs.map(({ name }) => name);
   const inputs = createKnobs(spec.inputs, quantiles);
   const bundle = new Blob([policy.save()]);
   const takeaway = createTakeaway(spec, bundle, source.file.name);
   own(takeaway);
-  container.replaceChildren(
-    figures(policy, inputs.values, { bundleBytes: bundle.size, loadMilliseconds }),
-  );
+  const measured = { bundleBytes: bundle.size, loadMilliseconds };
+  const figures = createFigures(policy, structuredClone(inputs.values), measured);
+  own(figures);
+  container.replaceChildren(figures.element);
   own(
     mountStage(container, [
       ...(recording ? [recordingScene(recording.file, policy)] : []),

@@ -29,6 +29,16 @@ export class Selection {
   normalizer;
   /** @type {Item | undefined} */
   recording;
+  /** The output to act on, for a file that does not say. @type {string | undefined} */
+  action;
+  /** @type {string[]} */
+  actionChoices = [];
+
+  /** Forgets the choices that were made for one policy. */
+  clearOptions() {
+    this.normalizer = this.action = undefined;
+    this.actionChoices = [];
+  }
 
   /** @param {Role} role */
   withRole(role) {
@@ -55,7 +65,7 @@ export class Selection {
     );
     if (policy.length && this.policy) {
       this.items = this.withRole('recording');
-      this.normalizer = undefined;
+      this.clearOptions();
     }
     const paths = new Set(added.map(({ path }) => path));
     this.items = [...this.items.filter(({ path }) => !paths.has(path)), ...added];

@@ -15,7 +15,7 @@ function embedCode({ inputs, action }, bundleName) {
     "import { loadPolicy } from 'rlwasm';",
     acts && "import { showActions } from 'rlwasm/view';",
     '',
-    `const policy = await loadPolicy(${JSON.stringify(`./${encodeURIComponent(bundleName)}`)});`,
+    `const policy = await loadPolicy('./${bundleName}');`,
     acts && 'const view = showActions(document.body, policy.spec);',
     '',
     '// On each step, with your own values:',
@@ -32,7 +32,8 @@ function embedCode({ inputs, action }, bundleName) {
  * @param {string} fileName Of the file that the bundle was made from.
  */
 export function createTakeaway(spec, bundle, fileName) {
-  const download = `${fileName.replace(/\.[^.]*$/, '')}.rlw`;
+  // Only characters that browsers keep in a saved name, and that need no escape in an address.
+  const download = `${fileName.replace(/\.[^.]*$/, '').replace(/[^\p{L}\p{N}_-]+/gu, '-')}.rlw`;
   const href = URL.createObjectURL(bundle);
   const text = embedCode(spec, download);
   const code = create('pre', { tabIndex: 0 }, text);

@@ -80,7 +80,7 @@ describe('the bring-your-own view', needsDemo, () => {
     const AsyncFunction = (async () => {}).constructor;
     const pushed = [];
     const load = (url) => {
-      assert.equal(decodeURIComponent(url), `./${download.suggestedFilename()}`);
+      assert.equal(url, `./${download.suggestedFilename()}`);
       return loadPolicy(bundle);
     };
     await AsyncFunction('loadPolicy', 'showActions', 'document', body)(load, () => pushed, {});
@@ -100,6 +100,25 @@ describe('the bring-your-own view', needsDemo, () => {
     await page.getByRole('alert').waitFor();
     await page.getByLabel('normalizer').selectOption('none is needed');
     await assertActsAs(page, await load(null));
+  });
+
+  test('external data can follow its model', async (t) => {
+    const page = await demo.open(t, '#yours');
+    const model = 'onnx/exports/external.onnx';
+    await pick(page, saved(model));
+    assert.match(await page.getByRole('alert').textContent(), /external\.onnx\.data/);
+    await pick(page, saved(`${model}.data`));
+    await assertActsAs(page, await loadPolicy(fixture(model)));
+  });
+
+  test('the action is chosen where the file does not name it', async (t) => {
+    const page = await demo.open(t, '#yours');
+    const model = 'onnx/ops/functions.onnx';
+    await pick(page, saved(model));
+    await page.getByText('do not say which output').waitFor();
+    await page.getByLabel('action', { exact: true }).selectOption('Block1');
+    await page.getByRole('meter').first().waitFor();
+    await assertActsAs(page, await loadPolicy(fixture(model), { action: 'Block1' }));
   });
 
   test('a feature recipe marks each value on its quantile curve', async (t) => {
