@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { capture, installPackages, onPath, ROOT, run } from '../commands.js';
 import { pinnedProgram } from '../programs.js';
+import { emscriptenEnvironment } from '../toolchain.js';
 import { required } from './missing.js';
 import { simdeFolder } from './native.js';
 
@@ -36,15 +37,33 @@ export function formatC() {
   run(clangTool('clang-format'), ['--dry-run', '--Werror', ...sources('*.c', '*.h')]);
 }
 
+/** The code under web/ asserts 32-bit layouts, so it must be read as wasm. */
+function wasmFlags() {
+  const env = required(emscriptenEnvironment(), 'Neither Emscripten nor micromamba is here.');
+  capture('embuilder', ['build', 'sysroot'], { env });
+  const sysroot = join(capture('em-config', ['CACHE'], { env }).trim(), 'sysroot');
+  return [
+    '--target=wasm32-unknown-emscripten',
+    '-msimd128',
+    `--sysroot=${sysroot}`,
+    '-DRLW_MODULE="any"',
+  ];
+}
+
 export async function tidyC() {
   const tidy = clangTool('clang-tidy');
   const includes = ['include', 'src', 'web', 'tests/c'].map((folder) => `-I${join(ROOT, folder)}`);
-  const flags = ['-std=gnu11', ...includes, '-idirafter', simdeFolder()];
+  const [native, wasm] = [['-idirafter', simdeFolder()], wasmFlags()];
+  const flagsOf = (file) => [
+    '-std=gnu11',
+    ...includes,
+    ...(file.startsWith('web/') ? wasm : native),
+  ];
   const files = sources('*.c');
   const [queue, failed] = [files.values(), []];
   async function work() {
     for (const file of queue) {
-      await promisify(execFile)(tidy, ['--quiet', join(ROOT, file), '--', ...flags]).catch(
+      await promisify(execFile)(tidy, ['--quiet', join(ROOT, file), '--', ...flagsOf(file)]).catch(
         (error) => {
           console.error(error.stdout || error.message);
           failed.push(file);

@@ -1,0 +1,24 @@
+// Uses every part that is loaded on demand. `locate` turns a file's name into what users of this
+// host would pass: a path or a URL.
+import { actOnce } from './act-once.js';
+import { exactHash } from './hash.js';
+
+export async function survey({ loadPolicy }, locate) {
+  const act = async (name, options) => actOnce(await loadPolicy(locate(name), options));
+  try {
+    const actions = {};
+    for (const name of ['expert.pkl', 'policy.onnx', 'model.zip']) {
+      actions[name] = await act(name);
+    }
+    const hash = await exactHash(loadPolicy, (name) => locate(`format1/${name}`));
+    return { actions, hash, fast: await act('expert.pkl', { math: 'fast' }) };
+  } catch (error) {
+    return { error: `${error.code}: ${error.message}` };
+  }
+}
+
+/** Hands a page's result to the test, in a way that needs no browser driver. */
+export function show(result) {
+  document.title = JSON.stringify(result);
+  if (location.search.includes('post')) fetch('/result', { method: 'POST', body: document.title });
+}
