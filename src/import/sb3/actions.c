@@ -22,7 +22,7 @@ static bool is_uniform(const rlw_space *box) {
          rlw_all_equal(box->high, box->size, box->high[0]);
 }
 
-static float finite(float bound) { return isinf(bound) ? copysignf(FLT_MAX, bound) : bound; }
+static float bounded(float bound) { return isinf(bound) ? copysignf(FLT_MAX, bound) : bound; }
 
 // x -> min(max(x, a), b) or x -> x * a + b. Where all elements share a and b it is one function,
 // which can be fused into the layer before it.
@@ -33,8 +33,8 @@ static rlw_value bound(rlw_builder *builder, const rlw_space *box, rlw_value x, 
   }
   float *b = a + box->size;
   for (uint32_t i = 0; i < box->size; i++) {
-    a[i] = clip ? finite(box->low[i]) : box->high[i] / 2 - box->low[i] / 2;
-    b[i] = clip ? finite(box->high[i]) : box->high[i] / 2 + box->low[i] / 2;
+    a[i] = clip ? bounded(box->low[i]) : box->high[i] / 2 - box->low[i] / 2;
+    b[i] = clip ? bounded(box->high[i]) : box->high[i] / 2 + box->low[i] / 2;
     if (!isfinite(a[i]) || !isfinite(b[i])) {
       return rlw_builder_fail(builder, RLW_BAD_FILE,
                               "Action %u has the bounds %g and %g, which this policy cannot act "
