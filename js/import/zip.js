@@ -8,8 +8,11 @@ const MAX_MEMBERS = 65536;
  * @returns {Promise<typeof import('fflate')>}
  */
 function loadFflate() {
-  const beside = import.meta.url.replace(/[^/]*\/js\/import\/zip\.js.*/, 'fflate/esm/browser.js');
-  return import('fflate').catch(() => import(/* @vite-ignore */ /* webpackIgnore: true */ beside));
+  const beside = () =>
+    import.meta.url.replace(/[^/]*\/js\/import\/zip\.js.*/, 'fflate/esm/browser.js');
+  return import('fflate').catch(
+    () => import(/* @vite-ignore */ /* webpackIgnore: true */ beside()),
+  );
 }
 
 /**
