@@ -27,12 +27,12 @@ after(() => browser?.close());
 
 async function visit(url) {
   const page = await browser.newPage();
-  const crashed = new Promise((_, reject) => page.on('pageerror', reject));
+  const shown = new Promise((resolve) => {
+    page.on('pageerror', (error) => resolve({ error: error.message }));
+    page.on('console', (line) => line.text().startsWith('{') && resolve(JSON.parse(line.text())));
+  });
   await page.goto(url);
-  await Promise.race([crashed, page.waitForFunction('document.title', null, { timeout: 90_000 })]);
-  const found = JSON.parse(await page.title());
-  await page.close();
-  return found;
+  return shown.finally(() => page.close());
 }
 
 async function visitStatic(t, folder, page, headers) {
@@ -102,7 +102,7 @@ test('the Vite dev server', async (t) => {
 
 test('a Vite build', async (t) => {
   const warnings = [];
-  await vite.build({ root: project, customLogger: recordingLogger(warnings) });
+  await vite.build({ root: project, logLevel: 'warn', customLogger: recordingLogger(warnings) });
   assert.deepEqual(warnings, []);
   await assertSurvey(project, await visitStatic(t, join(project, 'dist'), ''));
 });

@@ -17,8 +17,9 @@ export async function survey({ loadPolicy }, locate) {
   }
 }
 
-/** Hands a page's result to the test, in a way that needs no browser driver. */
+/** Hands a page's result to the test. Firefox has no driver to read its console, so it posts. */
 export function show(result) {
-  document.title = JSON.stringify(result);
-  if (location.search.includes('post')) fetch('/result', { method: 'POST', body: document.title });
+  const body = JSON.stringify(result);
+  console.info(body);
+  if (location.search.includes('post')) fetch('/result', { method: 'POST', body });
 }
