@@ -104,7 +104,7 @@ void rlw_run_dense(const rlw_node *node, const void *prepared, rlw_frame *frame,
       multiply_sparse(layer, x + row * depth, (term *)frame->work, out + row * width);
     }
   } else {
-    rlw_multiply_plain(&layer->panels, x, rows, layer->panels.depth, out);
+    rlw_multiply_plain(&layer->panels, x, rows, layer->panels.depth, frame->turn, out);
   }
   if (((const rlw_function *)node->attributes)->kind != RLW_IDENTITY) {
     frame->faults |= rlw_map(node->attributes, out, out, count);

@@ -66,7 +66,7 @@ static float scaled_squares(const float *x, uint32_t count, float scale) {
 }
 
 RLW_INLINE v128_t round_to_integers(v128_t x) {
-  const v128_t rounder = v_all(12582912.0F);
+  const v128_t rounder = v_held(12582912.0F);
   return wasm_i32x4_sub(v_add(x, rounder), rounder);
 }
 
@@ -110,7 +110,7 @@ void rlw_run_dense_int16(const rlw_node *node, const void *prepared, rlw_frame *
     for (size_t row = 0; row < rows; row++, x += layer->inputs) {
       units[row] = quantize_row(x, layer->inputs, frame->work + row * words);
     }
-    rlw_multiply_plain(&layer->panels, frame->work, rows, words, out);
+    rlw_multiply_plain(&layer->panels, frame->work, rows, words, frame->turn, out);
     for (size_t row = 0; row < rows; row++) {
       restore_row(layer, units[row], out + row * width);
     }

@@ -5,11 +5,16 @@
 #include <stdbool.h>
 
 v128_t rlw_exp(v128_t x) {
-  // The second factor is 1 up to 88, and carries the result into overflow beyond.
-  const v128_t limit = v_all(88);
-  const v128_t excess = v_clip(v_sub(x, limit), v_all(0), v_all(1));
-  const v128_t result = v_mul(v_bounded_exp(v_min(x, limit)), v_bounded_exp(excess));
-  return wasm_v128_andnot(result, wasm_f32x4_lt(x, v_all(-87)));
+  // Above zero, half the result is computed and doubled, so that it overflows where it should.
+  const v128_t bounded = v_clip(x, v_all(-87), v_all(89));
+  const v128_t shifted = v_madd(bounded, v_all(RLW_LOG2_E), v_all(RLW_EXPONENT_ROUNDER));
+  const v128_t n = v_sub(shifted, v_all(RLW_EXPONENT_ROUNDER));
+  const v128_t halving = wasm_v128_and(wasm_f32x4_gt(x, v_all(0)), v_all(1));
+  // ln 2 in two parts, of which the first times n is exact.
+  const v128_t rest = v_madd(n, v_all(2.12194440e-4F), v_madd(n, v_all(-0.693359375F), bounded));
+  const v128_t result =
+      v_exp2_plus(v_sub(shifted, halving), v_mul(rest, v_all(RLW_LOG2_E)), v_all(0));
+  return wasm_v128_andnot(v_madd(result, halving, result), wasm_f32x4_lt(x, v_all(-87)));
 }
 
 v128_t rlw_log(v128_t x) {
@@ -34,7 +39,8 @@ v128_t rlw_erf(v128_t x) {
   const v128_t t = v_div(v_all(1), v_madd(size, v_all(0.3275911F), v_all(1)));
   const v128_t tail =
       V_POLYNOMIAL(t, 1.061405429F, -1.453152027F, 1.421413741F, -0.284496736F, 0.254829592F, 0);
-  const v128_t far = v_sub(v_all(1), v_mul(tail, v_bounded_exp(wasm_f32x4_neg(square))));
+  const v128_t far =
+      v_sub(v_all(1), v_mul(tail, v_exp_plus(-1, v_min(square, v_all(80)), v_all(0))));
   const v128_t series =
       V_POLYNOMIAL(square, -1.0F / 1320, 1.0F / 216, -1.0F / 42, 0.1F, -1.0F / 3, 1);
   const v128_t near = v_mul(v_mul(size, v_all(1.12837917F)), series);

@@ -11,44 +11,38 @@
 RLW_INLINE v128_t v_polynomial(v128_t x, const float *coefficients, uint32_t count) {
   const v128_t square = v_mul(x, x);
   const uint32_t first = 2 - count % 2;
-  v128_t sum = v_all(coefficients[0]);
-  sum = first == 2 ? v_madd(sum, x, v_all(coefficients[1])) : sum;
+  v128_t sum = v_held(coefficients[0]);
+  sum = first == 2 ? v_madd(sum, x, v_held(coefficients[1])) : sum;
   RLW_UNROLL
   for (uint32_t i = first; i < count; i += 2) {
-    sum = v_madd(sum, square, v_madd(v_all(coefficients[i]), x, v_all(coefficients[i + 1])));
+    sum = v_madd(sum, square, v_madd(v_held(coefficients[i]), x, v_held(coefficients[i + 1])));
   }
   return sum;
 }
 
-// For x from -87 to 88: exp(x) = *power * (1 + result).
-RLW_INLINE v128_t v_split_exp(v128_t x, v128_t *power) {
-  // Adding 1.5 * 2^23 + 127 rounds x / ln 2 and leaves its biased exponent in the low bits.
-  const v128_t rounder = v_all(12583039.0F);
-  const v128_t shifted = v_madd(x, v_all(1.44269504F), rounder);
-  const v128_t n = v_sub(shifted, rounder);
-  *power = wasm_i32x4_shl(shifted, 23);
-  const v128_t r = v_madd(n, v_all(2.12194440e-4F), v_madd(n, v_all(-0.693359375F), x));
-  return v_mul(
-      r, V_POLYNOMIAL(r, 0.00139464461F, 0.00836658292F, 0.0416662805F, 0.166665435F, 0.5F, 1));
+// Adding this rounds a number, and leaves it in the low bits as a biased exponent.
+#define RLW_EXPONENT_ROUNDER 12583039.0F
+#define RLW_LOG2_E 1.44269504F
+
+// 2^(n + fraction) + addend, where `shifted` is n + RLW_EXPONENT_ROUNDER and |fraction| <= 1/2.
+RLW_INLINE v128_t v_exp2_plus(v128_t shifted, v128_t fraction, v128_t addend) {
+  const v128_t power = wasm_i32x4_shl(shifted, 23);
+  const v128_t slope = V_POLYNOMIAL(fraction, 0.00133335369F, 0.00966624636F, 0.0555050038F,
+                                    0.240223512F, 0.693147123F);
+  return v_madd(v_mul(power, fraction), slope, v_add(power, addend));
 }
 
-// exp(x) for x up to 88; it does not go below exp(-87).
-RLW_INLINE v128_t v_bounded_exp(v128_t x) {
-  v128_t power;
-  const v128_t rest = v_split_exp(v_max(x, v_all(-87)), &power);
-  return v_madd(power, rest, power);
-}
-
-// exp(x) - 1 for x up to 88.
-RLW_INLINE v128_t v_expm1(v128_t x) {
-  v128_t power;
-  const v128_t rest = v_split_exp(v_max(x, v_all(-87)), &power);
-  return v_madd(power, rest, v_sub(power, v_all(1)));
+// exp(sign * x) + addend, for an exponent within 87 of zero. The exponential's relative error grows
+// by about half an ulp for each unit of x, which activations do not mind.
+RLW_INLINE v128_t v_exp_plus(float sign, v128_t x, v128_t addend) {
+  const v128_t y = v_mul(x, v_held(sign * RLW_LOG2_E));
+  const v128_t shifted = v_add(y, v_held(RLW_EXPONENT_ROUNDER));
+  return v_exp2_plus(shifted, v_sub(y, v_sub(shifted, v_held(RLW_EXPONENT_ROUNDER))), addend);
 }
 
 // A rational function of degree 9 over 8, fitted for relative error.
 RLW_INLINE v128_t v_tanh(v128_t x) {
-  x = v_clip(x, v_all(-7.85053253F), v_all(7.85053253F));
+  x = v_clip(x, v_held(-7.85053253F), v_held(7.85053253F));
   const v128_t square = v_mul(x, x);
   return v_div(
       v_mul(x, V_POLYNOMIAL(square, 1.49029482e-08F, 2.16830249e-05F, 0.00355951837F, 0.134345308F,

@@ -28,6 +28,7 @@ typedef struct rlw_frame {
   const rlw_stream *streams;  // NULL unless sampling
   uint32_t agents;
   uint32_t faults;
+  uint32_t turn;  // counts blocks; it changes no result
 } rlw_frame;
 
 // What a node needs besides its arguments, worked out once at load.

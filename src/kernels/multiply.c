@@ -64,22 +64,25 @@ summed:;
 }
 
 RLW_INLINE void multiply_whole_row(bool is_int16, const rlw_panels *panels, const float *x,
-                                   float *out) {
-  uint32_t column = 0;
-  for (; column + RLW_PANEL < panels->width; column += 2 * RLW_PANEL) {
+                                   uint32_t turn, float *out) {
+  const uint32_t paired = (panels->width + RLW_PANEL - 1) / (2 * RLW_PANEL) * (2 * RLW_PANEL);
+  for (uint32_t done = 0; done < paired; done += 2 * RLW_PANEL) {
+    const uint32_t column = turn % 2 == 0 ? done : paired - 2 * RLW_PANEL - done;
     multiply_row(is_int16, 2, panels, x, panels->twice_depth, column, out);
   }
-  if (column < panels->width) {
-    multiply_row(is_int16, 1, panels, x, panels->depth, column, out);
+  if (paired < panels->width) {
+    multiply_row(is_int16, 1, panels, x, panels->depth, paired, out);
   }
 }
 
-static RLW_NOINLINE void row_float(const rlw_panels *panels, const float *x, float *out) {
-  multiply_whole_row(false, panels, x, out);
+static RLW_NOINLINE void row_float(const rlw_panels *panels, const float *x, uint32_t turn,
+                                   float *out) {
+  multiply_whole_row(false, panels, x, turn, out);
 }
 
-static RLW_NOINLINE void row_int16(const rlw_panels *panels, const float *x, float *out) {
-  multiply_whole_row(true, panels, x, out);
+static RLW_NOINLINE void row_int16(const rlw_panels *panels, const float *x, uint32_t turn,
+                                   float *out) {
+  multiply_whole_row(true, panels, x, turn, out);
 }
 
 // Where there are too few rows, the last one is repeated.
@@ -207,7 +210,7 @@ void rlw_multiply(const rlw_panels *panels, const rlw_rows *rows, float *out) {
 }
 
 void rlw_multiply_plain(const rlw_panels *panels, const float *x, uint32_t count, uint32_t step,
-                        float *out) {
+                        uint32_t turn, float *out) {
   static const uint32_t no_offset = 0;
   // One or two rows that would start a tile of their own are quicker alone.
   const uint32_t rest = count <= 2 ? count : count % tile_height(panels);
@@ -217,9 +220,9 @@ void rlw_multiply_plain(const rlw_panels *panels, const float *x, uint32_t count
   }
   for (size_t row = tiled; row < count; row++) {
     if (panels->is_int16) {
-      row_int16(panels, x + row * step, out + row * panels->width);
+      row_int16(panels, x + row * step, turn++, out + row * panels->width);
     } else {
-      row_float(panels, x + row * step, out + row * panels->width);
+      row_float(panels, x + row * step, turn++, out + row * panels->width);
     }
   }
 }

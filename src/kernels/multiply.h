@@ -43,8 +43,9 @@ rlw_status rlw_panels_pack(rlw_panels *panels, uint32_t depth, uint32_t width, c
 
 // Writes [rows->count][width].
 void rlw_multiply(const rlw_panels *panels, const rlw_rows *rows, float *out);
-// The same for `count` plain rows, `step` apart.
+// The same for `count` plain rows, `step` apart. On odd turns a lone row goes through the panels
+// backwards, so that it starts with the weights that the last turn left in the cache.
 void rlw_multiply_plain(const rlw_panels *panels, const float *x, uint32_t count, uint32_t step,
-                        float *out);
+                        uint32_t turn, float *out);
 
 #endif

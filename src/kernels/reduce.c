@@ -83,8 +83,8 @@ void rlw_run_softmax(const rlw_node *node, const void *prepared, rlw_frame *fram
     v128_t sums = v_all(0);
     for (uint32_t i = 0; i < count; i += RLW_LANES) {
       const v128_t shifted = v_sub(v_load(x + i), v_all(largest));
-      const v128_t power =
-          wasm_v128_andnot(v_bounded_exp(shifted), wasm_f32x4_lt(shifted, v_all(-80)));
+      const v128_t power = wasm_v128_andnot(v_exp_plus(1, v_max(shifted, v_held(-80)), v_all(0)),
+                                            wasm_f32x4_lt(shifted, v_held(-80)));
       v_store(out + i, power);
       sums = v_add(sums, v_keep(power, count - i));
     }

@@ -25,6 +25,10 @@ enum { RLW_LANES = 4 };
 RLW_INLINE v128_t v_all(float x) { return wasm_f32x4_splat(x); }
 RLW_INLINE v128_t v_load(const void *from) { return wasm_v128_load(from); }
 RLW_INLINE v128_t v_load_one(const void *from) { return wasm_v128_load32_splat(from); }
+// A constant for use in a loop. V8 rebuilds a visible one with three instructions at every use,
+// which doubles the cost of an activation, so this one depends on zeros that no compiler can see.
+extern const uint32_t rlw_hidden_zeros[RLW_LANES];
+RLW_INLINE v128_t v_held(float x) { return wasm_v128_or(v_all(x), v_load(rlw_hidden_zeros)); }
 RLW_INLINE void v_store(void *to, v128_t x) { wasm_v128_store(to, x); }
 RLW_INLINE float v_first(v128_t x) { return wasm_f32x4_extract_lane(x, 0); }
 RLW_INLINE v128_t v_add(v128_t a, v128_t b) { return wasm_f32x4_add(a, b); }

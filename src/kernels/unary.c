@@ -5,11 +5,12 @@
 
 // x / (1 + exp(-gate)).
 RLW_INLINE v128_t gated(v128_t x, v128_t gate) {
-  return v_div(x, v_add(v_all(1), v_bounded_exp(v_min(wasm_f32x4_neg(gate), v_all(80)))));
+  return v_div(x, v_exp_plus(-1, v_clip(gate, v_held(-80), v_held(80)), v_held(1)));
 }
 
 RLW_INLINE v128_t elu(v128_t x, v128_t alpha) {
-  return v_madd(alpha, v_expm1(v_min(x, v_all(0))), v_max(x, v_all(0)));
+  const v128_t below = v_exp_plus(1, v_clip(x, v_held(-80), v_all(0)), v_held(-1));
+  return v_madd(alpha, below, v_max(x, v_all(0)));
 }
 
 static v128_t softplus(v128_t x) {
@@ -96,7 +97,7 @@ uint32_t rlw_map(const rlw_function *function, const float *in, float *out, uint
     MAP(RLW_RELU, v_max(x, zero));
     MAP(RLW_LEAKY_RELU, v_madd(alpha, v_min(x, zero), v_max(x, zero)));
     MAP(RLW_TANH, v_tanh(x));
-    MAP(RLW_SIGMOID, gated(v_all(1), x));
+    MAP(RLW_SIGMOID, gated(v_held(1), x));
     MAP(RLW_SWISH, gated(x, x));
     MAP(RLW_ELU, elu(x, alpha));
     MAP(RLW_CLIP, v_clip(x, alpha, beta));

@@ -186,7 +186,7 @@ void rlw_run_winograd(const rlw_winograd *layer, const rlw_padded_image *geometr
     }
     for (size_t point = 0; point < POINTS; point++) {
       rlw_multiply_plain(&layer->points[point], work + point * layer->point_step, count,
-                         layer->row_step, products + point * layer->product_step);
+                         layer->row_step, 0, products + point * layer->product_step);
     }
     for (uint32_t tile = first; tile < first + count; tile++) {
       write_tile(layer, products + (size_t)(tile - first) * layer->points[0].width,

@@ -130,6 +130,7 @@ rlw_status rlw_agents_step(rlw_agents *agents, uint32_t count, rlw_error *error)
     RLW_TRY(bind_inputs(agents, first, block, error));
     frame->streams = agents->mode == RLW_SAMPLE ? agents->streams + first : NULL;
     frame->faults = 0;
+    frame->turn++;
     for (const rlw_step *step = agents->plan->steps; step < end; step++) {
       frame->agents = step->node->stride != 0 ? block : 1;
       float *out = agents->scratch + (size_t)step->offset * agents->block;

@@ -1,7 +1,7 @@
 // One hash of exact math's results, for every host. tests/c/test_hash.c computes it natively.
 
 export const BUNDLES = ['mlp', 'int16', 'vision', 'recurrent', 'functions', 'features'];
-export const EXPECTED_HASH = 'b0937176';
+export const EXPECTED_HASH = '66008b71';
 const AGENTS = 23;
 
 const inputValue = ({ kind, role }, i) =>

@@ -19,7 +19,7 @@ RLW_EXPORT(self_test) double rlw_web_self_test(void) {
   rlw_panels panels;
   double sum = 0;
   if (rlw_panels_pack(&panels, DEPTH, WIDTH, weights, NULL, &arena) == RLW_OK) {
-    rlw_multiply_plain(&panels, x, ROWS, DEPTH, out);
+    rlw_multiply_plain(&panels, x, ROWS, DEPTH, 0, out);
     rlw_map(&(rlw_function){RLW_TANH, 0, 0}, out, out, ROWS * WIDTH);
     for (int i = 0; i < ROWS * WIDTH; i++) {
       sum += (double)out[i] * (i + 1);

@@ -1,0 +1,3 @@
+#include "kernels/simd.h"
+
+const uint32_t rlw_hidden_zeros[RLW_LANES] = {0};
