@@ -29,7 +29,7 @@ export class Agents {
   #stepper;
   #release;
   /** @type {Record<string, Float32Array | Float64Array>} */
-  #inputs = Object.create(null);
+  #inputs = {};
 
   /**
    * Use `policy.agents(count, options)`.
@@ -92,7 +92,11 @@ export class Agents {
       throw new RlwasmError('BAD_ARGUMENT', `Name one of these inputs: ${names.join(', ')}.`);
     }
     const Type = input.type === 'float64' ? Float64Array : Float32Array;
-    return (this.#inputs[input.name] ??= new Type(this.count * input.size).fill(input.fill));
+    if (!Object.hasOwn(this.#inputs, input.name)) {
+      const buffer = new Type(this.count * input.size).fill(input.fill);
+      this.#inputs = { ...this.#inputs, [input.name]: buffer };
+    }
+    return this.#inputs[input.name];
   }
 
   /**

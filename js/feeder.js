@@ -1,7 +1,7 @@
 // Takes an observation in any accepted form to one typed array for each input.
 import { RlwasmError } from './errors.js';
-import { countNumbers, isList, writeNumbers } from './numbers.js';
-import { isPicture, isPixels, readPixels } from './pixels.js';
+import { copyNumbers, countNumbers, isFloats, isList, writeNumbers } from './numbers.js';
+import { inLayout, isPicture, isPixels, readPixels } from './pixels.js';
 
 /** @typedef {import('./numbers.js').Numbers | import('./pixels.js').Picture | import('./pixels.js').Picture[]} InputValue */
 /** @typedef {InputValue | Record<string, InputValue | undefined>} Observation */
@@ -180,13 +180,19 @@ export class Feeder {
     }
     const isOptional = role === 'mask' || role === 'unused';
     if (port.isChanged !== isOptional) this.#setChanged(port, isOptional);
-    if (value instanceof Float32Array && value.length === size * rows) {
-      port.view.set(value);
+    if (isFloats(value) && value.length === size * rows) {
+      copyNumbers(value, port.view, value.length);
     } else if (kind === 'one-hot' && size > 1 && countNumbers(value) === rows) {
       writeOneHot(port, value, rows);
     } else {
       if (countNumbers(value) !== size * rows) throw wrongSize([port], value, size, rows);
-      writeNumbers(value, port.view, 0, name, kind === 'feature');
+      writeNumbers(
+        image ? inLayout(port.input, value) : value,
+        port.view,
+        0,
+        name,
+        kind === 'feature',
+      );
     }
   }
 
@@ -206,7 +212,7 @@ export class Feeder {
       throw wrongSize(observations, value, observationSize, rows);
     }
     let flat = /** @type {Float32Array | Float64Array} */ (value);
-    if (!(value instanceof Float32Array || value instanceof Float64Array)) {
+    if (!isFloats(value)) {
       if (this.#joined.length < observationSize * rows) {
         this.#joined = new Float64Array(observationSize * rows);
       }

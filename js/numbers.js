@@ -12,6 +12,9 @@ const SHORT = 20;
 /** @type {(value: unknown) => value is TypedArray} */
 export const isTyped = (value) => ArrayBuffer.isView(value) && 'length' in value;
 
+/** @type {(value: unknown) => value is Float32Array | Float64Array} */
+export const isFloats = (value) => value instanceof Float32Array || value instanceof Float64Array;
+
 /** @type {(value: unknown) => value is TypedArray | unknown[]} */
 export const isList = (value) => Array.isArray(value) || isTyped(value);
 

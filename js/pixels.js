@@ -1,5 +1,6 @@
 // Recognizing pixels among observations. Converting them is src/runtime/pixels.c's job.
 import { RlwasmError } from './errors.js';
+import { countNumbers, isList, writeNumbers } from './numbers.js';
 
 /** @typedef {Uint8Array | Uint8ClampedArray} Bytes */
 /** @typedef {{ data: Bytes, width: number, height: number }} Picture such as an ImageData */
@@ -55,4 +56,32 @@ export function readPixels({ name, image }, value, rows) {
     throw refusal(`${pieces[0].length} bytes, which is not grey, RGB or RGBA`);
   }
   return { pieces, channels };
+}
+
+/**
+ * Nested arrays show their axes, so an image with its channels on the other side is turned, as
+ * Stable-Baselines3's `predict` does, and one of another shape is refused.
+ * @param {import('./spec.js').InputSpec} input
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+export function inLayout(input, value) {
+  const dims = [];
+  for (let part = value; isList(part) && dims.length < 16; part = part[0]) dims.push(part.length);
+  const { height = 0, width = 0, channelsFirst } = input.image ?? {};
+  const channels = input.size / height / width;
+  const layouts = [`${height},${width},${channels}`, `${channels},${height},${width}`];
+  const [own, other] = channelsFirst ? layouts.reverse() : layouts;
+  const given = String(dims.slice(-3));
+  if (dims.length < 3 || given === own || (channels === 1 && given !== other)) return value;
+  if (given !== other) {
+    throw new RlwasmError('BAD_OBSERVATION', `Input "${input.name}" is [${own}], not [${given}].`);
+  }
+  const flat = new Float64Array(countNumbers(value));
+  writeNumbers(value, flat, 0, input.name, false);
+  const columns = channelsFirst ? height * width : channels;
+  return flat.map((_, i) => {
+    const at = i % input.size;
+    return flat[i - at + (at % columns) * (input.size / columns) + Math.floor(at / columns)];
+  });
 }

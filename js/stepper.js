@@ -1,7 +1,7 @@
 // An `rlw_agents` in wasm memory, with typed arrays over its inputs and results.
 import { RlwasmError } from './errors.js';
 import { Feeder } from './feeder.js';
-import { copyNumbers, isList } from './numbers.js';
+import { copyNumbers, isFloats, isList } from './numbers.js';
 
 /** @typedef {{ continuous: Float32Array, discrete: Int32Array }} HybridAction */
 /** @typedef {Float32Array | Int32Array | HybridAction} Action */
@@ -34,8 +34,7 @@ export function checkAlive({ pointer }) {
  * @returns {OutArray}
  */
 function checkOut(out, length, isContinuous) {
-  const holdsFloats =
-    out instanceof Float32Array || out instanceof Float64Array || Array.isArray(out);
+  const holdsFloats = isFloats(out) || Array.isArray(out);
   if (!holdsFloats && (isContinuous || !(out instanceof Int32Array))) {
     const type = isContinuous ? 'a Float32Array' : 'an Int32Array';
     throw new RlwasmError('BAD_ARGUMENT', `The output array must be ${type}, or a plain array.`);
@@ -134,8 +133,7 @@ export class Stepper {
   feedsDirectly(observation) {
     const { direct } = this;
     const { length } = direct;
-    const isFloats = observation instanceof Float32Array || observation instanceof Float64Array;
-    if (!isFloats || observation.length !== length || length === 0) return false;
+    if (!isFloats(observation) || observation.length !== length || length === 0) return false;
     copyNumbers(observation, direct, length);
     return true;
   }

@@ -51,7 +51,7 @@ const KINDS = [
   [/^\x89RLW/, 'bundle'],
   [/^PK/, 'zip'],
   [/^(\x80|\(dp)/, 'pickle'],
-  [/^(\xef\xbb\xbf)?\s*[{[]/, 'recipe'],
+  [/^(\xef\xbb\xbf)?\s*([{[]|\/[/*]|```)/, 'recipe'],
   // A protobuf field that an ONNX model can start with.
   [/^[\x08\x12\x1a\x22\x28\x32\x3a\x42\x72]/, 'onnx'],
 ];
