@@ -66,6 +66,17 @@ test('version 3: hybrid actions, a camera, masks and memory', async () => {
   }
 });
 
+test('a camera takes pixels, as channels first in 0 to 1', async () => {
+  const { policy } = await openOwn('version_3');
+  const data = Uint8ClampedArray.from({ length: 4 * 6 * 4 }, (_, i) => (i * 37) % 256);
+  const planes = Array.from(
+    { length: 3 * 24 },
+    (_, i) => data[(i % 24) * 4 + Math.floor(i / 24)] / 255,
+  );
+  const act = (obs_0) => policy.agents(1).act({ obs_0, obs_1: [0, 1, 0] }).continuous;
+  assertClose(act({ data, width: 6, height: 4 }), act(planes));
+});
+
 test('version 2: each branch is chosen from its log-probabilities', async () => {
   const { policy, cases } = await openOwn('version_2');
   assert.deepEqual([...policy.spec.action.branches], [2, 3]);
