@@ -25,7 +25,7 @@ export default defineConfig({
     'import.meta.env.PHYSICS_BYTES': statSync(path('node_modules/@mujoco/mujoco/mujoco.wasm')).size,
   },
   server: { fs: { allow: [path('..')] } },
-  // Pre-bundling would part these scripts from the .wasm files beside them.
-  optimizeDeps: { exclude: ['@mujoco/mujoco', 'rlwasm'] },
+  // Pre-bundling would part MuJoCo's script from the .wasm file beside it.
+  optimizeDeps: { exclude: ['@mujoco/mujoco'] },
   build: { target: 'es2022', assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
 });

@@ -109,6 +109,8 @@ export class Crowd {
   /** Microseconds for one batched call, timed on spare agents so that the episode is untouched. */
   timePolicy() {
     const actions = new Float32Array(this.actions.length);
+    // The first call after a pause finds the caches cold.
+    this.#timedAgents.act(this.observations, actions);
     const start = performance.now();
     let calls = 0;
     let elapsed = 0;

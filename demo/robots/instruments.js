@@ -17,6 +17,16 @@ const figure = (value) =>
     minimumFractionDigits: Math.abs(value) < 100 ? 1 : 0,
   });
 
+/** Takes a timing and gives the median of the last few, which one stall cannot move. */
+function runningMedian() {
+  /** @type {number[]} */
+  let recent = [];
+  return (/** @type {number} */ timing) => {
+    recent = [timing, ...recent].slice(0, TIMINGS_KEPT);
+    return [...recent].sort((a, b) => a - b)[(recent.length - 1) >> 1];
+  };
+}
+
 /** The bars, plots and figures that follow one crowd's leader. */
 export class Instruments {
   #parts;
@@ -25,8 +35,8 @@ export class Instruments {
   #observations;
   #time = 0;
   #unseenStep = false;
-  /** @type {number[]} */
-  #timings = [];
+  #policyTime = runningMedian();
+  #stepTime = runningMedian();
   #nextTiming = 0;
   #window = { steps: 0, milliseconds: 0 };
 
@@ -35,7 +45,9 @@ export class Instruments {
     this.#parts = parts;
     this.#crowd = crowd;
     const { env } = crowd.leader;
-    const { low, high } = env.actionSpace;
+    // Actions are float32, in which Humanoid's 0.4 is a hair past 0.4.
+    const low = env.actionSpace.low.map(Math.fround);
+    const high = env.actionSpace.high.map(Math.fround);
     const names = env.names('actuator');
     parts.bars.spec = { action: { continuous: names.length, discrete: 0, names, low, high } };
     this.#observations = new ObservationBars(
@@ -74,7 +86,7 @@ export class Instruments {
     const { leader, action, observation, lastReturn } = this.#crowd;
     const parts = this.#parts;
     if (this.#unseenStep) parts.bars.push(action);
-    if (this.#unseenStep || !this.#timings.length) this.#showTimings();
+    this.#showTimings();
     this.#unseenStep = false;
     this.#observations.draw(observation);
     for (const plot of Object.values(this.#plots)) plot.draw();
@@ -97,12 +109,13 @@ export class Instruments {
   #showTimings() {
     if (performance.now() < this.#nextTiming) return;
     this.#nextTiming = performance.now() + TIMING_INTERVAL_MILLISECONDS;
-    this.#timings = [this.#crowd.timePolicy(), ...this.#timings].slice(0, TIMINGS_KEPT);
-    const median = [...this.#timings].sort((a, b) => a - b)[(this.#timings.length - 1) >> 1];
-    this.#parts.policyTime.value = figure(median);
+    const policyTime = this.#policyTime(this.#crowd.timePolicy());
+    this.#parts.policyTime.value = figure(policyTime);
     const { steps, milliseconds } = this.#window;
-    if (steps)
-      this.#parts.physicsTime.value = figure(Math.max(0, (1000 * milliseconds) / steps - median));
+    if (steps) {
+      const stepTime = this.#stepTime((1000 * milliseconds) / steps);
+      this.#parts.physicsTime.value = figure(Math.max(0, stepTime - policyTime));
+    }
     this.#window = { steps: 0, milliseconds: 0 };
   }
 }

@@ -23,6 +23,8 @@ import torch
 BODIES = Path(__file__).resolve().parent.parent / "robots" / "bodies"
 # Keeps inputs that never vary, such as masses, from magnifying rounding errors.
 SMALLEST_STD = 0.01
+# Keeps contacts that are nearly always zero from swamping the other inputs.
+LARGEST_SCORE = 10
 SHOVES_PER_SECOND = 0.5
 BATCH = 256
 
@@ -36,11 +38,12 @@ class Course:
     shove: float  # The std of sudden changes to the torso's velocity, in m/s.
     width: int = 64
     updates: int = 2500
+    rare_contacts: bool = False  # Too rare for the first round to give their scale.
     options: dict = field(default_factory=dict)
 
 
 COURSES = {
-    "humanoid": Course("Humanoid", 14, 12000, 0.08, 0.3, width=128, updates=3000),
+    "humanoid": Course("Humanoid", 14, 12000, 0.08, 0.3, width=128, updates=3000, rare_contacts=True),
     "hopper": Course("Hopper", 8, 6000, 0.15, 0.2),
     "walker2d": Course("Walker2d", 10, 8000, 0.15, 0.3),
     "halfcheetah": Course("HalfCheetah", 6, 6000, 0.1, 0.4),
@@ -81,19 +84,27 @@ def mean_action(saved):
 
 
 class Student:
-    def __init__(self, observations, action_size, course):
+    def __init__(self, observation_size, action_size, course):
         self.course = course
-        self.mean = observations.mean(axis=0)
-        self.std = np.maximum(observations.std(axis=0), SMALLEST_STD)
+        self.mean = self.std = None
         self.net = torch.nn.Sequential(
-            torch.nn.Linear(len(self.mean), course.width),
+            torch.nn.Linear(observation_size, course.width),
             torch.nn.Tanh(),
             torch.nn.Linear(course.width, course.width),
             torch.nn.Tanh(),
             torch.nn.Linear(course.width, action_size),
         )
 
+    def measure(self, observations):
+        self.mean = observations.mean(axis=0)
+        self.std = observations.std(axis=0).clip(SMALLEST_STD)
+        if self.course.rare_contacts:
+            farthest = np.abs(observations - self.mean).max(axis=0)
+            self.std = np.maximum(self.std, farthest / LARGEST_SCORE)
+
     def fit(self, observations, actions):
+        if self.mean is None or self.course.rare_contacts:
+            self.measure(observations)
         x = torch.from_numpy(((observations - self.mean) / self.std).astype(np.float32))
         y = torch.from_numpy(actions.astype(np.float32))
         optimizer = torch.optim.Adam(self.net.parameters(), 2e-3, fused=True)
@@ -142,13 +153,13 @@ def train(robot, teachers, out):
     random = np.random.default_rng(0)
     env = make_env(robot, course)
     teacher = mean_action(pickle.loads((teachers / f"{course.task}-v2.pkl").read_bytes()))
-    driver, student, seen = teacher, None, []
+    student = Student(env.observation_space.shape[0], env.action_space.shape[0], course)
+    driver, seen = teacher, []
     for index in range(course.rounds):
         met, reward = collect(env, driver, course, random)
         print(f"{robot} round {index}: {reward:.3f} a step", flush=True)
         seen.append(met)
         observations = np.concatenate(seen)
-        student = student or Student(met, env.action_space.shape[0], course)
         # Motors saturate, so labels far past their bounds would only waste capacity.
         reach = 1.5 * env.action_space.high
         student.fit(observations, np.clip(teacher(observations), -reach, reach))
