@@ -1,6 +1,6 @@
+import { BIPED_TASK } from '../robots/biped-task.js';
 import body from '../robots/bodies/hopper.js';
-import { RobotEnv, jitter } from '../robots/env.js';
-import { positions, velocities } from '../robots/readings.js';
+import { RobotEnv } from '../robots/env.js';
 
 /** @param {number} value */
 const moderate = (value) => Math.abs(value) < 100;
@@ -9,11 +9,7 @@ const moderate = (value) => Math.abs(value) < 100;
 export default () =>
   RobotEnv.create({
     body,
-    frameSkip: 4,
-    readings: [positions(1), velocities(10)],
-    scatter: jitter(0.005),
-    measure: ({ data }) => data.qpos[0],
-    reward: ({ speed, effort }) => speed + 1 - 0.001 * effort,
+    ...BIPED_TASK,
     healthy: ({ qpos, qvel }) =>
       qpos[1] > 0.7 &&
       Math.abs(qpos[2]) < 0.2 &&

@@ -43,7 +43,9 @@ class Course:
 
 
 COURSES = {
-    "humanoid": Course("Humanoid", 14, 12000, 0.08, 0.3, width=128, updates=3000, rare_contacts=True),
+    "humanoid": Course(
+        "Humanoid", 14, 12000, 0.08, 0.3, width=128, updates=3000, rare_contacts=True
+    ),
     "hopper": Course("Hopper", 8, 6000, 0.15, 0.2),
     "walker2d": Course("Walker2d", 10, 8000, 0.15, 0.3),
     "halfcheetah": Course("HalfCheetah", 6, 6000, 0.1, 0.4),
