@@ -1,6 +1,6 @@
 # The wasm modules of the npm package. scripts/build-wasm.js drives this.
 set(RLWASM_KERNELS ${RLWASM_SOURCES})
-list(FILTER RLWASM_KERNELS INCLUDE REGEX "/src/(kernels|runtime)/[^/]*$")
+list(FILTER RLWASM_KERNELS INCLUDE REGEX "/src/(kernels/[^/]*|runtime/(step|pixels).c)$")
 # Kernels are unrolled and vectorized by hand; the compiler's own attempts only add bytes.
 # Its loop strength reduction turns constant offsets, which wasm loads have for free, into additions.
 set_source_files_properties(${RLWASM_KERNELS} PROPERTIES
@@ -21,7 +21,9 @@ function(rlwasm_add_module name folder library maximum_memory)
   target_compile_definitions(${name} PRIVATE RLW_MODULE="${identifier}")
   target_compile_options(${name} PRIVATE -Os -DNDEBUG)
   target_link_libraries(${name} PRIVATE ${library})
+  # Hosts optimize a function only between calls, so long loops must stay calls to short functions.
   target_link_options(${name} PRIVATE -O2 --no-entry -sSTANDALONE_WASM -sMALLOC=emmalloc
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=16
     -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=128KB -sMAXIMUM_MEMORY=${maximum_memory} ${ARGN})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm)
 endfunction()
