@@ -20,7 +20,10 @@ import { inLayout, isPicture, isPixels, readPixels } from './pixels.js';
 const refusal = (message) => new RlwasmError('BAD_OBSERVATION', message);
 /** @param {Port[]} ports */
 const namesOf = (ports) => ports.map(({ input }) => `"${input.name}"`).join(', ');
-/** @type {(observation: unknown) => observation is Record<string, unknown>} */
+/**
+ * @param {unknown} observation
+ * @returns {observation is Record<string, unknown>}
+ */
 const isNamed = (observation) =>
   typeof observation === 'object' &&
   !!observation &&

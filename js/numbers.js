@@ -9,7 +9,10 @@ import { RlwasmError } from './errors.js';
 // Up to this length a loop is quicker than a call to `set`.
 const SHORT = 20;
 
-/** @type {(value: unknown) => value is TypedArray} */
+/**
+ * @param {unknown} value
+ * @returns {value is TypedArray}
+ */
 export const isTyped = (value) => ArrayBuffer.isView(value) && 'length' in value;
 
 /** @type {(value: unknown) => value is Float32Array | Float64Array} */

@@ -8,7 +8,10 @@ import { countNumbers, isList, writeNumbers } from './numbers.js';
 /** @type {(value: unknown) => value is Bytes} */
 const isBytes = (value) => value instanceof Uint8Array || value instanceof Uint8ClampedArray;
 
-/** @type {(value: unknown) => value is Picture} */
+/**
+ * @param {unknown} value
+ * @returns {value is Picture}
+ */
 export const isPicture = (value) => isBytes(Object(value).data) && 'width' in Object(value);
 
 /**
