@@ -1,0 +1,19 @@
+export declare const MAX_RANK = 8;
+/** @type {(isValid: unknown, message: string) => asserts isValid} */
+export declare function check(isValid: unknown, message: string): void;
+/** @type {(value: any, label: string, least?: number, most?: number) => number} */
+export declare function countOf(value: any, label: string, least?: number | undefined, most?: number | undefined): number;
+/** @type {(value: number | readonly number[], label: string, least?: number) => number[]} */
+export declare function pairOf(value: number | readonly number[], label: string, least: number | undefined): number[];
+/**
+ * The words of an `rlw_shape`.
+ * @param {number | readonly number[]} shape
+ */
+export declare function shapeWords(shape: number | readonly number[]): any[];
+/** @type {(names: readonly string[], name: string, label: string) => number} */
+export declare function indexOf(names: readonly string[], name: string, label: string): number;
+/**
+ * `size` numbers, from that many or from one for all.
+ * @type {(numbers: any, size: number, label: string) => Float64Array}
+ */
+export declare function numbersOf(numbers: any, size: number, label: string): Float64Array<ArrayBufferLike>;

@@ -1,0 +1,16 @@
+import type { Environment } from '../spaces.js';
+export type EnvironmentSource = ((options?: any) => Environment | Promise<Environment>) | (new (options?: any) => Environment) | Environment | {
+    default: unknown;
+} | string | URL;
+/** @param {EnvironmentSource} source */
+export declare const moduleUrl: (source: EnvironmentSource) => string | undefined;
+/**
+ * @param {EnvironmentSource} source
+ * @param {unknown} options
+ * @returns {Promise<{ create: () => Promise<Environment>, borrowed: boolean }>} `borrowed` means
+ *   that there is one environment, which is its owner's to close
+ */
+export declare function openSource(source: EnvironmentSource, options: unknown): Promise<{
+    create: () => Promise<Environment>;
+    borrowed: boolean;
+}>;

@@ -1,0 +1,53 @@
+import { Policy } from './policy.js';
+export type Source = import('./source.js').Source;
+export type PixelOptions = {
+    /**
+     * what the bytes 0 and 255 become
+     */
+    range?: [number, number];
+    /**
+     * how many frames the input stacks
+     */
+    frames?: number;
+    /**
+     * the older frames just after a reset
+     */
+    padding?: 'zeros' | 'repeat';
+    /**
+     * how colour becomes one channel
+     */
+    grey?: 'mean' | 'luma';
+};
+export type PolicyOptions = {
+    /**
+     * a VecNormalize pickle, or null for none
+     */
+    normalizer?: Source | null;
+    math?: 'exact' | 'fast';
+    precision?: 'float32' | 'int16';
+    /**
+     * the output that holds the action
+     */
+    action?: string;
+    /**
+     * recurrent inputs, and the outputs that feed them
+     */
+    state?: Record<string, string>;
+    pixels?: PixelOptions;
+    /**
+     * for hosts that compile no bytes
+     */
+    module?: import('./wasm/instance.js').Precompiled;
+};
+export type LoadOptions = PolicyOptions & import('./source.js').ReadOptions;
+/**
+ * Loads a policy from a .rlw, .onnx, .zip, .pkl or .json file, told apart by content.
+ * @param {Source | Promise<Source> | { model: string, [option: string]: unknown }} source a file,
+ *   or a recipe as an object
+ * @param {LoadOptions} [options]
+ * @returns {Promise<Policy>}
+ */
+export declare function loadPolicy(source: Source | Promise<Source> | {
+    model: string;
+    [option: string]: unknown;
+}, options?: LoadOptions): Promise<Policy>;
