@@ -22,6 +22,13 @@ const passes = (page, name, least) =>
     [name, least],
   );
 
+// A headless page is never really hidden.
+const setHidden = (page, value) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, value);
+
 /** Presses Step, and gives what the bars then show. */
 async function step(page, count) {
   await part(page, 'step').evaluate((button, count) => {
@@ -94,17 +101,11 @@ describe('the robots of the built demo', needsDemo, () => {
     await passes(page, 'distance', 0.1);
     assert.ok((await reading(page, 'policyTime')) > 0);
 
-    // A headless page is never really hidden.
-    const setHidden = (value) =>
-      page.evaluate((value) => {
-        Object.defineProperty(document, 'hidden', { value, configurable: true });
-        document.dispatchEvent(new Event('visibilitychange'));
-      }, value);
-    await setHidden(true);
+    await setHidden(page, true);
     const steps = await reading(page, 'steps');
     await frames(page, 10);
     assert.equal(await reading(page, 'steps'), steps);
-    await setHidden(false);
+    await setHidden(page, false);
     await passes(page, 'steps', steps);
   });
 
@@ -199,6 +200,7 @@ describe('the robots of the built demo', needsDemo, () => {
       const names = Array(rounds)
         .fill(ROBOTS.map(({ name }) => name))
         .flat();
+      await setHidden(page, false);
       await page.evaluate(async (names) => {
         for (const name of names) {
           await document.querySelector(`.picker [value="${name}"]`).onclick();
@@ -207,6 +209,8 @@ describe('the robots of the built demo', needsDemo, () => {
         }
       }, names);
       await frames(page);
+      // Every frame replaces the figures' text nodes, which would be counted until collected.
+      await setHidden(page, true);
       await devtools.send('HeapProfiler.collectGarbage');
       const { usedSize } = await devtools.send('Runtime.getHeapUsage');
       const { nodes, jsEventListeners } = await devtools.send('Memory.getDOMCounters');
