@@ -77,7 +77,7 @@ float rlw_pow(float x, float y) {
     }
     return (float)(y < 0 ? 1 / result : result);
   }
-  const float base = whole ? fabsf(x) : x;
+  const float base = whole || isinf(x) ? fabsf(x) : x;
   const float size = base == 1 ? 1 : v_first(rlw_exp(v_mul(rlw_log(v_all(base)), v_all(y))));
-  return x < 0 && whole && floorf(y / 2) * 2 != y ? -size : size;
+  return signbit(x) && whole && floorf(y / 2) * 2 != y ? -size : size;
 }

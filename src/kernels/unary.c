@@ -3,9 +3,14 @@
 #include "kernels/elementary.h"
 #include "kernels/kernel.h"
 
-// x / (1 + exp(-gate)).
+// 1 + exp(-x).
+RLW_INLINE v128_t sigmoid_divisor(v128_t x) {
+  return v_exp_plus(-1, v_clip(x, v_held(-80), v_held(80)), v_held(1));
+}
+
+// x * sigmoid(gate). Limiting x keeps a vast negative one from leaking through a shut gate.
 RLW_INLINE v128_t gated(v128_t x, v128_t gate) {
-  return v_div(x, v_exp_plus(-1, v_clip(gate, v_held(-80), v_held(80)), v_held(1)));
+  return v_div(v_max(x, v_held(-80)), sigmoid_divisor(gate));
 }
 
 RLW_INLINE v128_t elu(v128_t x, v128_t alpha) {
@@ -97,7 +102,7 @@ uint32_t rlw_map(const rlw_function *function, const float *in, float *out, uint
     MAP(RLW_RELU, v_max(x, zero));
     MAP(RLW_LEAKY_RELU, v_madd(alpha, v_min(x, zero), v_max(x, zero)));
     MAP(RLW_TANH, v_tanh(x));
-    MAP(RLW_SIGMOID, gated(v_held(1), x));
+    MAP(RLW_SIGMOID, v_div(v_held(1), sigmoid_divisor(x)));
     MAP(RLW_SWISH, gated(x, x));
     MAP(RLW_ELU, elu(x, alpha));
     MAP(RLW_CLIP, v_clip(x, alpha, beta));
