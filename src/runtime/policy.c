@@ -3,9 +3,13 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bundle/bundle.h"
-#include "kernels/simd.h"
+#include "kernels/multiply.h"
+
+// These keep a small bundle that uses its constants many times from taking much memory.
+enum { REPEATED_ALLOWANCE = 32 << 20, REPEATED_MULTIPLE = 16, STATISTICS_ALLOWANCE = 1 << 20 };
 
 static rlw_status plan_mode(rlw_policy *policy, rlw_mode mode, rlw_arena *temporary,
                             rlw_error *error) {
@@ -76,31 +80,56 @@ static rlw_status keep_constants(rlw_graph *graph, rlw_arena *temporary, rlw_err
   return RLW_OK;
 }
 
-// Layers that share weights, as in an unrolled recurrence, share their packed form too.
-static rlw_value find_twin(const rlw_graph *graph, const rlw_node *node, rlw_value *last_user) {
-  if (node->op != RLW_OP_DENSE) {
-    return RLW_NONE;
+// Dense layers with the same parameters, as in an unrolled recurrence, share one packed form. Any
+// other use of the same weights packs them again, up to a limit.
+static rlw_status find_twins(const rlw_graph *graph, size_t bundle_size, rlw_value *twins,
+                             rlw_error *error) {
+  const rlw_node *nodes = graph->nodes;
+  uint64_t repeated = 0;
+  for (rlw_value value = 1; value <= graph->last; value++) {
+    const rlw_node *node = &nodes[value];
+    twins[value] = node->op == RLW_OP_CONSTANT ? RLW_NONE : value;
+    if (!rlw_ops[node->op].packs) {
+      continue;
+    }
+    // The entry of weights holds the last layer that packed them.
+    rlw_value *earlier = &twins[node->args[1]];
+    if (*earlier != RLW_NONE) {
+      const uint32_t width = rlw_shape_back(&node->shape, 0);
+      bool is_twin = node->op != RLW_OP_CONV;
+      for (uint32_t i = 2; is_twin && i < node->arg_count; i++) {
+        is_twin = memcmp(rlw_arg(node, nodes, i)->data, rlw_arg(&nodes[*earlier], nodes, i)->data,
+                         width * sizeof(float)) == 0;
+      }
+      const uint64_t rows = is_twin ? 1 : rlw_arg(node, nodes, 1)->size / width;
+      repeated += rows * rlw_round_up(width, RLW_PANEL) * sizeof(float);
+      twins[value] = is_twin ? *earlier : value;
+    }
+    *earlier = twins[value];
+    if (repeated > REPEATED_ALLOWANCE + (uint64_t)REPEATED_MULTIPLE * bundle_size) {
+      return rlw_fail(error, RLW_TOO_LARGE,
+                      "Layers repeat their weights past the limit of 32 MiB plus 16 times the "
+                      "bundle.");
+    }
   }
-  const rlw_value twin = last_user[node->args[1]];
-  last_user[node->args[1]] = node->storage;
-  return twin != RLW_NONE && graph->nodes[twin].args[2] == node->args[2] ? twin : RLW_NONE;
+  return RLW_OK;
 }
 
-static rlw_status prepare_steps(rlw_policy *policy, rlw_arena *temporary, rlw_error *error) {
+static rlw_status prepare_steps(rlw_policy *policy, size_t bundle_size, rlw_arena *temporary,
+                                rlw_error *error) {
   rlw_graph *graph = &policy->graph;
   rlw_prepared *prepared = rlw_arena_alloc(temporary, graph->last + 1, sizeof *prepared);
-  rlw_value *last_user = rlw_arena_alloc(temporary, graph->last + 1, sizeof *last_user);
-  if (prepared == NULL || last_user == NULL) {
+  rlw_value *twins = rlw_arena_alloc(temporary, graph->last + 1, sizeof *twins);
+  if (prepared == NULL || twins == NULL) {
     return rlw_fail_out_of_memory(error);
   }
+  RLW_TRY(find_twins(graph, bundle_size, twins, error));
   for (rlw_plan *plan = policy->plans; plan < policy->plans + RLW_MODES; plan++) {
     for (rlw_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
       rlw_preparer *prepare = rlw_ops[step->node->op].prepare;
-      rlw_prepared *own = &prepared[step->node->storage];
+      rlw_prepared *own = &prepared[twins[step->node->storage]];
       if (prepare != NULL && own->data == NULL) {
-        *own = prepared[find_twin(graph, step->node, last_user)];
-        const rlw_status status =
-            own->data != NULL ? RLW_OK : prepare(step->node, graph->nodes, &graph->arena, own);
+        const rlw_status status = prepare(step->node, graph->nodes, &graph->arena, own);
         if (status != RLW_OK) {
           return status == RLW_OUT_OF_MEMORY ? rlw_fail_out_of_memory(error)
                                              : fail_weights(step->node, error);
@@ -131,7 +160,8 @@ static const double *widen(rlw_graph *graph, const rlw_node *constant, uint32_t 
 }
 
 // Gives each input the statistics of the standardizer that reads it, alone or joined with others.
-static rlw_status find_statistics(rlw_graph *graph, rlw_arena *temporary, rlw_error *error) {
+static rlw_status find_statistics(rlw_graph *graph, size_t budget, rlw_arena *temporary,
+                                  rlw_error *error) {
   rlw_input **input_at = rlw_arena_alloc(temporary, graph->last + 1, sizeof(rlw_input *));
   if (input_at == NULL) {
     return rlw_fail_out_of_memory(error);
@@ -140,9 +170,10 @@ static rlw_status find_statistics(rlw_graph *graph, rlw_arena *temporary, rlw_er
     input_at[graph->spec.inputs[i].value] = (rlw_input *)&graph->spec.inputs[i];
   }
   for (const rlw_node *node = graph->nodes + 1; node <= graph->nodes + graph->last; node++) {
-    if (node->op != RLW_OP_STANDARDIZE) {
+    if (node->op != RLW_OP_STANDARDIZE || node->size > budget) {
       continue;
     }
+    budget -= node->size;
     const rlw_node *source = &graph->nodes[rlw_arg(node, graph->nodes, 0)->storage];
     const bool is_joined =
         source->op == RLW_OP_CONCAT &&
@@ -177,9 +208,9 @@ static rlw_status load(rlw_policy *policy, const void *bundle, size_t size, rlw_
   for (uint32_t i = 0; i < sampling->step_count; i++) {
     graph->spec.action.can_sample |= sampling->steps[i].node->op == RLW_OP_NOISE;
   }
-  RLW_TRY(prepare_steps(policy, temporary, error));
+  RLW_TRY(prepare_steps(policy, size, temporary, error));
   RLW_TRY(keep_constants(graph, temporary, error));
-  return find_statistics(graph, temporary, error);
+  return find_statistics(graph, STATISTICS_ALLOWANCE + size / sizeof(float), temporary, error);
 }
 
 rlw_status rlw_policy_load(const void *bundle, size_t size, rlw_policy **policy, rlw_error *error) {
