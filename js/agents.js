@@ -133,7 +133,7 @@ export class Agents {
    * @param {number} [agent]
    */
   seed(seed, agent) {
-    if (typeof seed !== 'bigint') checkWhole('The seed', Math.abs(seed), 0, Infinity);
+    if (typeof seed !== 'bigint') checkWhole('The seed', seed < 0 ? -seed : seed, 0, Infinity);
     const [low, high] = new Uint32Array(BigUint64Array.of(BigInt(seed)).buffer);
     const [first, count] = this.#select(agent);
     for (let i = 0; i < count; i++) this.#stepper.call('agents_seed', first + i, low, high, i);

@@ -48,7 +48,7 @@ enum {
   RLW_MAX_FILE_BYTES = 1 << 28,     // a file or a bundle, unzipped
   RLW_MAX_SCRATCH_BYTES = 1 << 26,  // working memory for one agent
   RLW_MAX_AGENTS = 1 << 20,
-  RLW_MAX_CROWD_BYTES = 1 << 29,    // the inputs of all agents of a crowd
+  RLW_MAX_CROWD_BYTES = 1 << 29,    // the inputs and results of all agents of a crowd
   RLW_MAX_EXACT_INTEGER = 1 << 24,  // integers travel as float32
 };
 

@@ -112,7 +112,7 @@ static rlw_status check_request(const rlw_spec *spec, uint32_t count, rlw_mode m
   if (count == 0 || (uint32_t)mode > RLW_RAW) {
     return rlw_fail(error, RLW_BAD_ARGUMENT, "Agents need a count of 1 or more, and a known mode.");
   }
-  uint64_t row_bytes = 0;
+  uint64_t row_bytes = ((uint64_t)action->continuous_size + action->discrete_size) * sizeof(float);
   for (uint32_t i = 0; i < spec->input_count; i++) {
     row_bytes += (uint64_t)spec->inputs[i].size * rlw_type_bytes(spec->inputs[i].type);
   }
