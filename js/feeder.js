@@ -227,12 +227,14 @@ export class Feeder {
     for (const port of observations) {
       const { view, input } = port;
       if (port.isChanged) this.#setChanged(port, false);
-      for (let row = 0, { size } = input; row < rows; row++) {
+      const { size } = input;
+      for (let row = 0; row < rows; row++) {
         const from = row * observationSize + start;
-        if (size > 64) view.set(flat.subarray(from, from + size), row * size);
+        if (size === 1) view[row] = flat[from];
+        else if (size > 64) view.set(flat.subarray(from, from + size), row * size);
         else for (let i = 0; i < size; i++) view[row * size + i] = flat[from + i];
       }
-      start += input.size;
+      start += size;
       port.fed = this.#calls;
     }
     return observations.length;

@@ -76,5 +76,7 @@ export async function importOnnx(file, options) {
     bench.words(files.flat()),
     files.length,
   ]);
-  return bench.bundle('import_onnx', ...model, onnxOptions);
+  const bundle = bench.bundle('import_onnx', ...model, onnxOptions);
+  bench.recycle();
+  return bundle;
 }

@@ -1,4 +1,4 @@
-// A fresh instance of an importer module. It is dropped after use, so nothing in it is ever freed.
+// An instance of an importer module. It is dropped after use, so its user need not free anything.
 import { adoptModules, compile, Instance, knownModule } from '../wasm/instance.js';
 
 const SOURCES = {
@@ -7,7 +7,36 @@ const SOURCES = {
   demo: () => import('../../web/dist/demo.js'),
 };
 
+/** @type {WeakMap<WebAssembly.Module, WeakRef<Workbench>>} */
+const idle = new WeakMap();
+
 export class Workbench extends Instance {
+  /** @type {number[]} */
+  #allocated = [];
+  #module;
+
+  /** @param {WebAssembly.Module} module */
+  constructor(module) {
+    super(module);
+    this.#module = module;
+  }
+
+  /** @param {number} size */
+  alloc(size) {
+    const pointer = super.alloc(size);
+    this.#allocated.push(pointer);
+    return pointer;
+  }
+
+  /**
+   * Frees what `alloc` and `bundle` left, for a user that freed none of it. Until the instance is
+   * collected the next import takes it over, which saves faulting fresh memory in.
+   */
+  recycle() {
+    for (const pointer of this.#allocated.splice(0)) this.free(pointer);
+    idle.set(this.#module, new WeakRef(this));
+  }
+
   /**
    * A C string, or NULL for no text.
    * @param {string | null | undefined} text
@@ -33,6 +62,7 @@ export class Workbench extends Instance {
     const result = this.words([0, 0]);
     this.call(name, ...args, result);
     const [pointer, size] = this.readWords(result, 2);
+    this.#allocated.push(pointer);
     return new Uint8Array(this.buffer, pointer, size).slice();
   }
 }
@@ -43,5 +73,8 @@ export class Workbench extends Instance {
  */
 export async function openWorkbench(name, options) {
   if (options?.module) adoptModules(options.module);
-  return new Workbench(knownModule(name) ?? compile(name, (await SOURCES[name]()).default));
+  const module = knownModule(name) ?? compile(name, (await SOURCES[name]()).default);
+  const recycled = idle.get(module)?.deref();
+  idle.delete(module);
+  return recycled ?? new Workbench(module);
 }

@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,27 +20,31 @@ struct rlw_arena_chunk {
   struct rlw_arena_chunk *previous;
 };
 
-static uint8_t *add_chunk(rlw_arena *arena, size_t bytes) {
+static uint8_t *add_chunk(rlw_arena *arena, size_t bytes, bool is_zeroed) {
   const size_t alignment = CHUNK_BYTES != 0 ? CACHE_LINE : ALIGNMENT;
-  struct rlw_arena_chunk *chunk = calloc(1, alignment + bytes + READ_SLACK);
+  struct rlw_arena_chunk *chunk = malloc(alignment + bytes + READ_SLACK);
   if (chunk == NULL) {
     return NULL;
   }
   chunk->previous = arena->chunks;
   arena->chunks = chunk;
-  return (uint8_t *)chunk + (alignment - (uintptr_t)chunk % alignment);
+  uint8_t *memory = (uint8_t *)chunk + (alignment - (uintptr_t)chunk % alignment);
+  // The last vector is zeroed in any case, since it may lie partly past the caller's elements.
+  const size_t skipped = is_zeroed || bytes == 0 ? 0 : bytes - ALIGNMENT;
+  memset(memory + skipped, 0, bytes - skipped + READ_SLACK);
+  return memory;
 }
 
-void *rlw_arena_alloc(rlw_arena *arena, uint64_t count, size_t element_size) {
+static void *allocate(rlw_arena *arena, uint64_t count, size_t element_size, bool is_zeroed) {
   if (count > INT32_MAX || count * element_size > INT32_MAX) {
     return NULL;
   }
   const size_t bytes = ((size_t)count * element_size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
   if (bytes >= CHUNK_BYTES / 4) {
-    return add_chunk(arena, bytes);
+    return add_chunk(arena, bytes, is_zeroed);
   }
   if (arena->next == NULL || bytes > (size_t)(arena->end - arena->next)) {
-    arena->next = add_chunk(arena, CHUNK_BYTES);
+    arena->next = add_chunk(arena, CHUNK_BYTES, true);
     if (arena->next == NULL) {
       return NULL;
     }
@@ -49,8 +54,16 @@ void *rlw_arena_alloc(rlw_arena *arena, uint64_t count, size_t element_size) {
   return arena->next - bytes;
 }
 
+void *rlw_arena_alloc(rlw_arena *arena, uint64_t count, size_t element_size) {
+  return allocate(arena, count, element_size, true);
+}
+
+void *rlw_arena_reserve(rlw_arena *arena, uint64_t count, size_t element_size) {
+  return allocate(arena, count, element_size, false);
+}
+
 void *rlw_arena_copy(rlw_arena *arena, const void *data, uint64_t count, size_t element_size) {
-  void *copy = rlw_arena_alloc(arena, count, element_size);
+  void *copy = rlw_arena_reserve(arena, count, element_size);
   if (copy != NULL && count != 0) {
     memcpy(copy, data, (size_t)count * element_size);
   }

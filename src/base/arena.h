@@ -14,6 +14,8 @@ typedef struct rlw_arena {
 // Zeroed memory, aligned to 16 bytes and followed by 16 readable ones, so that kernels may load a
 // whole vector at the last element. NULL when out of memory or past 2 GiB; never for a count of 0.
 void *rlw_arena_alloc(rlw_arena *arena, uint64_t count, size_t element_size);
+// The same without the zeroing, for a caller that writes every element.
+void *rlw_arena_reserve(rlw_arena *arena, uint64_t count, size_t element_size);
 void *rlw_arena_copy(rlw_arena *arena, const void *data, uint64_t count, size_t element_size);
 // A copy with a terminating NUL.
 char *rlw_arena_text(rlw_arena *arena, const char *text, size_t length);

@@ -53,11 +53,14 @@ rlw_value rlw_emit_constant(rlw_builder *builder, rlw_type type, rlw_shape shape
   }
   const rlw_value value = rlw_emit_tensor(builder, RLW_OP_CONSTANT, type, shape, NULL);
   const size_t bytes = rlw_size_of(builder, value) * rlw_type_bytes(type);
-  void *copy = rlw_builder_alloc(builder, bytes, 1);
-  if (copy == NULL) {
+  if (value == RLW_NONE) {
     return RLW_NONE;
   }
-  builder->graph.nodes[value].data = memcpy(copy, data, bytes);
+  builder->graph.nodes[value].data = rlw_arena_copy(&builder->graph.arena, data, bytes, 1);
+  if (builder->graph.nodes[value].data == NULL) {
+    rlw_fail_out_of_memory(&builder->error);
+    return RLW_NONE;
+  }
   builder->given_bytes += bytes;
   return value;
 }

@@ -1,5 +1,3 @@
-#include <float.h>
-
 #include "kernels/multiply.h"
 #include "kernels/simd.h"
 
@@ -39,13 +37,11 @@ rlw_status rlw_prepare_dense(const rlw_node *node, const rlw_node *nodes, rlw_ar
   *prepared = (rlw_prepared){layer, 0};
   if (width >= SPARSE_MIN_WIDTH && weights->size <= SPARSE_MAX_WEIGHTS && node->size == width &&
       is_rectified(rlw_arg(node, nodes, 0), nodes)) {
-    float *copy = rlw_arena_copy(arena, weights->data, weights->size, sizeof *copy);
+    float *copy = rlw_arena_reserve(arena, weights->size, sizeof *copy);
     if (copy == NULL) {
       return RLW_OUT_OF_MEMORY;
     }
-    for (uint32_t i = 0; i < weights->size; i += RLW_LANES) {
-      v_store(copy + i, v_flush(v_load(copy + i), FLT_MIN));
-    }
+    rlw_copy_flushed(weights->data, weights->size, copy);
     layer->by_input = copy;
     prepared->work_floats = (uint64_t)2 * (depth + TERMS_AT_ONCE);
   }

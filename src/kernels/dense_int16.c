@@ -34,6 +34,10 @@ rlw_status rlw_prepare_dense_int16(const rlw_node *node, const rlw_node *nodes, 
   RLW_TRY(rlw_panels_create(&layer->panels, rlw_ceil_div(inputs, 2), width,
                             rlw_arg(node, nodes, 2)->data, arena));
   layer->panels.is_int16 = true;
+  for (uint32_t output = 0; output < width; output++) {
+    // An odd number of inputs leaves half of each last word unwritten.
+    *rlw_panel_word(&layer->panels, (inputs - 1) / 2, output) = 0;
+  }
   const int16_t *weight = weights->data;
   bool valid = rlw_all_finite(scales, width);
   for (uint32_t input = 0; input < inputs; input++) {

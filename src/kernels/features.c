@@ -5,9 +5,10 @@
 
 // TensorFlow's Bucketize: a tie goes up, and NaN goes to the top.
 RLW_INLINE float quantile_of(double x, const float *knots, uint32_t count) {
+  // Masking with the comparison keeps the search free of branches, which would be mispredicted.
   while (count > 1) {
     const size_t half = count / 2;
-    knots += x < knots[2 * half] ? 0 : 2 * half;
+    knots += 2 * half & ((size_t)(x < knots[2 * half]) - 1);
     count -= half;
   }
   return knots[1];

@@ -30,9 +30,11 @@ typedef struct rlw_rows {
   const uint32_t *run_offsets;
 } rlw_rows;
 
-// Zeroed weights, and a copy of `bias` unless it is NULL.
+// Weights for the caller to write, with their padding zeroed, and a copy of `bias` unless NULL.
 rlw_status rlw_panels_create(rlw_panels *panels, uint32_t depth, uint32_t width, const float *bias,
                              rlw_arena *arena);
+// Copies exactly `count` floats, with zeros for the subnormal ones.
+void rlw_copy_flushed(const float *from, uint32_t count, float *to);
 static inline float *rlw_panel_word(const rlw_panels *panels, uint32_t input, uint32_t output) {
   return panels->weights + ((size_t)output / RLW_PANEL * panels->depth + input) * RLW_PANEL +
          output % RLW_PANEL;

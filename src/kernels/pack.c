@@ -4,10 +4,20 @@
 #include "kernels/multiply.h"
 #include "kernels/simd.h"
 
+void rlw_copy_flushed(const float *from, uint32_t count, float *to) {
+  uint32_t i = 0;
+  for (; i + RLW_LANES <= count; i += RLW_LANES) {
+    v_store(to + i, v_flush(v_load(from + i), FLT_MIN));
+  }
+  for (; i < count; i++) {
+    to[i] = v_first(v_flush(v_load_one(from + i), FLT_MIN));
+  }
+}
+
 rlw_status rlw_panels_create(rlw_panels *panels, uint32_t depth, uint32_t width, const float *bias,
                              rlw_arena *arena) {
   const uint32_t padded = rlw_round_up(width, RLW_PANEL);
-  *panels = (rlw_panels){rlw_arena_alloc(arena, (uint64_t)depth * padded, sizeof(float)),
+  *panels = (rlw_panels){rlw_arena_reserve(arena, (uint64_t)depth * padded, sizeof(float)),
                          rlw_arena_alloc(arena, padded, sizeof(float)),
                          depth,
                          width,
@@ -16,9 +26,10 @@ rlw_status rlw_panels_create(rlw_panels *panels, uint32_t depth, uint32_t width,
   if (panels->weights == NULL || panels->bias == NULL) {
     return RLW_OUT_OF_MEMORY;
   }
-  for (uint32_t i = 0; bias != NULL && i < width; i++) {
-    panels->bias[i] = v_first(v_flush(v_all(bias[i]), FLT_MIN));
-  }
+  // Only the last panel has padding.
+  memset(rlw_panel_word(panels, 0, padded - RLW_PANEL), 0,
+         (size_t)depth * RLW_PANEL * sizeof(float));
+  rlw_copy_flushed(bias, bias != NULL ? width : 0, panels->bias);
   return rlw_all_finite(panels->bias, padded) ? RLW_OK : RLW_BAD_GRAPH;
 }
 
@@ -30,9 +41,7 @@ static RLW_NOINLINE void pack_row(const float *from, uint32_t width, size_t pane
       v_store(to + i, v_flush(v_load(from + column + i), FLT_MIN));
     }
   }
-  for (; column < width; column++) {
-    *to++ = v_first(v_flush(v_load_one(from + column), FLT_MIN));
-  }
+  rlw_copy_flushed(from + column, width - column, to);
 }
 
 rlw_status rlw_panels_pack(rlw_panels *panels, uint32_t depth, uint32_t width, const float *weights,
