@@ -163,9 +163,10 @@ static inline double reference_product(const operands *op, size_t index) {
 
 // Convolution and pooling.
 static inline double reference_window(const operands *op, size_t index) {
-  const rlw_pool_attributes *pool = op->node->op == RLW_OP_POOL ? op->node->attributes : NULL;
-  const rlw_window *window =
-      pool != NULL ? &pool->window : &((const rlw_conv_attributes *)op->node->attributes)->window;
+  const rlw_pool_attributes *pool = op->node->attributes;
+  const rlw_conv_attributes *conv = op->node->attributes;
+  const bool is_conv = op->node->op == RLW_OP_CONV;
+  const rlw_window *window = is_conv ? &conv->window : &pool->window;
   const rlw_shape *in = arg_shape(op, 0);
   const rlw_shape *out = &op->node->shape;
   const size_t channels = rlw_shape_back(in, 0);
@@ -187,7 +188,7 @@ static inline double reference_window(const operands *op, size_t index) {
     }
     for (size_t channel = 0; is_inside && channel < channels; channel++) {
       const double x = arg_at(op, 0, pixel * channels + channel);
-      if (pool == NULL) {
+      if (is_conv) {
         sum += x * arg_at(op, 1, (tap * channels + channel) * width + index % width);
       } else if (channel == index % width) {
         sum += x;
@@ -196,7 +197,7 @@ static inline double reference_window(const operands *op, size_t index) {
       }
     }
   }
-  if (pool == NULL) {
+  if (is_conv) {
     return sum + arg_at(op, 2, index % width);
   }
   return pool->kind == RLW_POOL_MAX ? largest : sum / count;

@@ -3,7 +3,7 @@
 #include "random_graph.h"
 #include "reference.h"
 
-enum { GRAPHS = 200, CROWD = 43 };
+enum { GRAPHS = 1000, CROWD = 43 };
 
 static uint32_t ops_seen;
 static uint32_t steps_saved;
