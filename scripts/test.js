@@ -3,7 +3,7 @@ import { testC, testFuzzCorpus } from './checks/native.js';
 import { checkTypes, checkWasm } from './checks/generated.js';
 import { formatC, lintJavaScript, lintPython, tidyC } from './checks/lint.js';
 import { Missing } from './checks/missing.js';
-import { testBenchmark, testBrowser, testFolder, testPackage } from './checks/node.js';
+import { testBenchmark, testBrowser, testNode, testPackage } from './checks/node.js';
 import { installPackages } from './commands.js';
 
 const CHECKS = {
@@ -15,7 +15,7 @@ const CHECKS = {
   'clang-tidy': tidyC,
   c: testC,
   fuzz: testFuzzCorpus,
-  node: () => testFolder('node'),
+  node: testNode,
   browser: testBrowser,
   package: testPackage,
   bench: testBenchmark,

@@ -7,12 +7,17 @@ import { required } from './missing.js';
 
 const MINUTES_PER_FILE = 10;
 
-export function testFolder(name, ...flags) {
+function testFolder(name, ...flags) {
   const files = readdirSync(join(ROOT, 'tests', name))
     .filter((file) => file.endsWith('.test.js'))
     .map((file) => join('tests', name, file));
   const settings = ['--test-reporter=spec', `--test-timeout=${MINUTES_PER_FILE * 60_000}`];
   run(process.execPath, ['--test', ...settings, ...flags, ...files]);
+}
+
+export function testNode() {
+  installPackages('demo');
+  testFolder('node');
 }
 
 function testWithChromium(name, packages) {
