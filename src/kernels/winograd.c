@@ -1,6 +1,6 @@
-// Convolutions whose kernel is twice their stride, as most in reinforcement learning are. Over
-// cells of one stride they are 2x2 convolutions, and Winograd's F(3x3, 2x2) gives a tile of 3x3
-// results from 4x4 cells with 16 multiplications in place of 36. Along one axis:
+// Convolutions whose kernel is up to twice their stride, as most in reinforcement learning are.
+// Over cells of one stride they are 2x2 convolutions, and Winograd's F(3x3, 2x2) gives a tile of
+// 3x3 results from 4x4 cells with 16 multiplications in place of 36. Along one axis:
 //
 //   m0 = (d0 - d2) g0                    y0 = m0 + m1 + m2
 //   m1 = (d1 + d2) (g0 + g1) / 2         y1 = m1 - m2
@@ -22,18 +22,24 @@ struct rlw_winograd {
   uint32_t row_step, point_step, product_step;
 };
 
-static void transform_weights(const rlw_winograd *layer, const float *weights, uint32_t width,
-                              uint32_t point, float *out) {
+// A kernel that is short of two whole cells is filled up with zeros.
+static void transform_weights(const rlw_winograd *layer, const rlw_node *weights, uint32_t point,
+                              float *out) {
   static const float mix[CELLS][2] = {{1, 0}, {0.5F, 0.5F}, {0.5F, -0.5F}, {0, 1}};
   const float *down = mix[point / CELLS];
   const float *across = mix[point % CELLS];
-  const size_t run = (size_t)layer->cell_line * width;
+  const size_t rows = weights->shape.dims[0];
+  const size_t line = weights->size / rows;
+  const size_t run = (size_t)layer->cell_line * weights->shape.dims[3];
   for (size_t y = 0; y < layer->cell_height; y++) {
-    const float *upper = weights + y * 2 * run;
-    const float *lower = upper + (size_t)layer->cell_height * 2 * run;
     for (size_t i = 0; i < run; i++) {
-      *out++ = (float)(down[0] * ((double)across[0] * upper[i] + across[1] * upper[run + i]) +
-                       down[1] * ((double)across[0] * lower[i] + across[1] * lower[run + i]));
+      double sum = 0;
+      for (size_t half = 0, row = y; row < rows; half++, row += layer->cell_height) {
+        const float *left = (const float *)weights->data + row * line + i;
+        sum +=
+            down[half] * ((double)across[0] * *left + across[1] * (i + run < line ? left[run] : 0));
+      }
+      *out++ = (float)sum;
     }
   }
 }
@@ -43,13 +49,15 @@ static bool is_worthwhile(const rlw_node *node, const rlw_node *weights) {
   double share = 1;
   for (uint32_t axis = 0; axis < 2; axis++) {
     const uint32_t length = rlw_shape_back(&node->shape, 2 - axis);
-    if (window->size[axis] != 2 * window->stride[axis] || window->dilation[axis] != 1) {
+    if (rlw_ceil_div(window->size[axis], window->stride[axis]) != 2 ||
+        window->dilation[axis] != 1) {
       return false;
     }
-    share *= (double)rlw_ceil_div(length, RESULTS) * CELLS / (2.0 * length);
+    share *= (double)rlw_ceil_div(length, RESULTS) * CELLS * window->stride[axis] / length /
+             window->size[axis];
   }
   const uint32_t pixels = rlw_shape_back(&node->shape, 1) * rlw_shape_back(&node->shape, 2);
-  return share < 0.7 && pixels >= RLW_SHORT_TILE_ROWS * RESULTS * RESULTS &&
+  return share < 0.72 && pixels >= RLW_SHORT_TILE_ROWS * RESULTS * RESULTS &&
          weights->shape.dims[3] >= MIN_WIDTH && weights->size <= MAX_WEIGHTS;
 }
 
@@ -60,7 +68,8 @@ rlw_status rlw_prepare_winograd(const rlw_node *node, const rlw_node *nodes, rlw
     return RLW_OK;
   }
   const uint32_t width = weights->shape.dims[3];
-  const uint32_t depth = weights->size / width / 4;
+  const uint32_t *stride = ((const rlw_conv_attributes *)node->attributes)->window.stride;
+  const uint32_t depth = stride[0] * stride[1] * weights->shape.dims[2];
   rlw_winograd *layer = rlw_arena_alloc(arena, 1, sizeof *layer);
   float *mixed = rlw_arena_alloc(arena, (uint64_t)depth * width, sizeof *mixed);
   const float *bias = rlw_arena_copy(arena, rlw_arg(node, nodes, 2)->data, width, sizeof *bias);
@@ -68,7 +77,7 @@ rlw_status rlw_prepare_winograd(const rlw_node *node, const rlw_node *nodes, rlw
     return RLW_OUT_OF_MEMORY;
   }
   layer->bias = bias;
-  layer->cell_height = weights->shape.dims[0] / 2;
+  layer->cell_height = stride[0];
   layer->cell_line = depth / layer->cell_height;
   layer->height = rlw_shape_back(&node->shape, 2);
   layer->width = rlw_shape_back(&node->shape, 1);
@@ -77,7 +86,7 @@ rlw_status rlw_prepare_winograd(const rlw_node *node, const rlw_node *nodes, rlw
   layer->point_step = BATCH * layer->row_step + RLW_PANEL;
   layer->product_step = BATCH * width + RLW_PANEL;
   for (uint32_t point = 0; point < POINTS; point++) {
-    transform_weights(layer, weights->data, width, point, mixed);
+    transform_weights(layer, weights, point, mixed);
     RLW_TRY(rlw_panels_pack(&layer->points[point], depth, width, mixed, NULL, arena));
   }
   *winograd = layer;
