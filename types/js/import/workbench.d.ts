@@ -5,6 +5,16 @@ declare const SOURCES: {
     demo: () => Promise<typeof import("../../web/dist/demo.js")>;
 };
 export declare class Workbench extends Instance {
+    #private;
+    /** @param {WebAssembly.Module} module */
+    constructor(module: WebAssembly.Module);
+    /** @param {number} size */
+    alloc(size: number): number;
+    /**
+     * Frees what `alloc` and `bundle` left, for a user that freed none of it. Until the instance is
+     * collected the next import takes it over, which saves faulting fresh memory in.
+     */
+    recycle(): void;
     /**
      * A C string, or NULL for no text.
      * @param {string | null | undefined} text
