@@ -1,5 +1,7 @@
 // Finds a policy's observations and expected actions among the arrays of an .npz file.
+import { axisProblem, channelsFirst, hasChannelsLast } from '../env/axes.js';
 import { RlwasmError } from '../errors.js';
+import { isPixels } from '../pixels.js';
 import { readSource } from '../source.js';
 import { readNpz } from './npy.js';
 
@@ -79,6 +81,24 @@ function findObservations(spec, { find, lacks }) {
 }
 
 /**
+ * Moves channels to the front in place, as Stable-Baselines3's `predict` does for saved images.
+ * @param {Spec['inputs'][number]} input
+ * @param {Named} array
+ */
+function orderAxes(input, array) {
+  const shape = array.shape.slice(-input.shape.length);
+  if (hasChannelsLast(input, shape)) {
+    if (isPixels(input, array.data.subarray(0, input.size), 1)) return;
+    for (let at = 0; at < array.data.length; at += input.size) {
+      array.data.set(channelsFirst(array.data.subarray(at, at + input.size), input.shape[0]), at);
+    }
+    return;
+  }
+  const problem = axisProblem(input, shape);
+  if (problem) throw new RlwasmError('MISMATCH', `The policy's input ${problem}.`);
+}
+
+/**
  * @param {string} path
  * @param {Spec} spec
  */
@@ -86,6 +106,10 @@ export async function readCases(path, spec) {
   const arrays = await openArrays(path, spec);
   const { find, lacks } = arrays;
   const observations = findObservations(spec, arrays);
+  for (const input of spec.inputs) {
+    const array = observations.get(input.name);
+    if (array) orderAxes(input, array);
+  }
   const parts = /** @type {const} */ (['continuous', 'discrete']).filter(
     (part) => spec.action[part],
   );

@@ -1,7 +1,9 @@
 import { checkOptions, RlwasmError } from '../errors.js';
+import { isPixels } from '../pixels.js';
+import { assignedSpace, attempt, treeOf } from './assigned-space.js';
+import { axisProblem, channelsFirst, hasChannelsLast } from './axes.js';
 import { findLatent } from './latent.js';
-import { readSpace } from './spaces.js';
-import { createWrapper, mapParts, spaceOf, unitBox } from './wrapper.js';
+import { createWrapper, mapParts, spaceOf } from './wrapper.js';
 
 /** @import { Environment, Space } from './spaces.js' */
 
@@ -10,7 +12,7 @@ import { createWrapper, mapParts, spaceOf, unitBox } from './wrapper.js';
  * @property {string | number | ((observation: any) => any)} [select] the part to encode, as a key
  *   (with dots where nested) or a function. By default, the whole observation
  * @property {(observation: any, latent: any) => any} [assign] makes the new observation of the
- *   whole old one and the latent, and is also called once with their spaces. By default the latent
+ *   whole old one and the latent, and is first tried on their spaces and on zeros. By default the latent
  *   replaces the part that a key selects, or else the whole observation
  */
 
@@ -23,9 +25,6 @@ function copyStructure(space, value) {
   const parts = mapParts(space.spaces, (part, key) => copyStructure(part, value[key]));
   return space.type === 'dict' ? { ...value, ...parts } : parts;
 }
-
-/** @type {(space: Space) => any} */
-const treeOf = (space) => ('spaces' in space ? mapParts(space.spaces, treeOf) : space);
 
 /**
  * @param {Space} space
@@ -81,9 +80,16 @@ export function encodeObservations(env, encoder, options = {}) {
       ? { select: chosen, assign: (/** @type {any} */ _, /** @type {any} */ latent) => latent }
       : accessorsOf(innerSpace, chosen);
   const assign = options.assign ?? defaults.assign;
+  const shape = attempt(() => defaults.select(treeOf(innerSpace)).shape).value ?? [];
+  const isChannelsLast = hasChannelsLast(input, shape);
+  const problem = !isChannelsLast && axisProblem(input, shape);
+  if (problem) throw new RlwasmError('MISMATCH', `The encoder's input ${problem}.`);
   /** @param {any} observation */
   const convert = (observation) => {
-    const values = encoder.run({ [input.name]: defaults.select(observation) })[output.name];
+    let part = defaults.select(observation);
+    // Pixels have their channels last anyway, and the encoder knows it.
+    if (isChannelsLast && !isPixels(input, part, 1)) part = channelsFirst(part, input.shape[0]);
+    const values = encoder.run({ [input.name]: part })[output.name];
     if (values.length !== output.size) {
       throw new RlwasmError(
         'ENVIRONMENT',
@@ -92,10 +98,7 @@ export function encodeObservations(env, encoder, options = {}) {
     }
     return assign(copyStructure(innerSpace, observation), values.slice(0, size));
   };
-  const space = readSpace(
-    assign(treeOf(innerSpace), unitBox([size])),
-    'What assign gives for the spaces',
-  );
+  const space = assignedSpace(assign, innerSpace, size);
   return createWrapper(env, {
     innerSpace,
     observation: { space, convert },

@@ -11,7 +11,7 @@ import { RlwasmError } from '../errors.js';
 /**
  * @param {{ inputs: readonly any[], outputs: readonly any[] }} spec the encoder's
  * @param {LatentOptions} options
- * @returns {{ input: { name: string, size: number }, outputIndex: number, size: number }}
+ * @returns {{ input: import('../spec.js').InputSpec, outputIndex: number, size: number }}
  */
 export function findLatent(spec, { latentSize, output: wanted }) {
   const inputs = spec.inputs.filter(({ role }) => role === 'observation' || role === 'state');

@@ -7,6 +7,7 @@ import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { writeNpz } from '../../js/cli/npy-write.js';
 import { readNpz } from '../../js/cli/npy.js';
+import { loadPolicy } from '../../js/index.js';
 import { fixture } from '../helpers/data.js';
 
 const MAIN = fileURLToPath(new URL('../../js/cli/main.js', import.meta.url));
@@ -97,4 +98,32 @@ test('inspect summarizes a recording, and a cut-off one with --partial', () => {
   writeFileSync(path, readFileSync(fixture('demo/flat.demo')).subarray(0, -30));
   assert.match(rlwasm('inspect', path).stderr, /cut off at step 10 of 11/);
   assert.equal(JSON.parse(rlwasm('inspect', path, '--partial', '--json').stdout).steps, 10);
+});
+
+test('compare takes images that were saved with their channels last', async () => {
+  const source = fixture('sb3/cnn.zip');
+  const policy = await loadPolicy(source);
+  const [{ shape, size }] = policy.spec.inputs;
+  const [channels, height, width] = shape;
+  const planar = Float32Array.from({ length: 2 * size }, (_, i) => (i * i) % 251);
+  const packed = Uint8Array.from(planar, (_, i) => {
+    const at = i % size;
+    return planar[i - at + (at % channels) * height * width + Math.floor(at / channels)];
+  });
+  const actions = policy.act(planar);
+  const compareAs = (dims) => {
+    const path = join(folder, 'images.npz');
+    const fd = openSync(path, 'w');
+    writeNpz(
+      { fd },
+      {
+        observations: { shape: [2, ...dims], parts: [packed] },
+        actions: { shape: [2, actions.length / 2], parts: [actions] },
+      },
+    );
+    closeSync(fd);
+    return rlwasm('compare', source, path, '--tolerance', '0');
+  };
+  assert.match(compareAs([height, width, channels]).stdout, /All 2 rows match/);
+  assert.match(compareAs([height, channels, width]).stderr, /Transpose/);
 });

@@ -1,5 +1,6 @@
 // Observations in an .npy file, one along its first axis.
-import { axisProblem, observationInputs } from '../../env/evaluation/observation-space.js';
+import { axisProblem } from '../../env/axes.js';
+import { observationInputs } from '../../env/evaluation/observation-space.js';
 import { RlwasmError } from '../../errors.js';
 import { countOf, cutOff, openNpyParser } from '../npy.js';
 import { badFile, flatBatch } from './batch.js';

@@ -1,5 +1,6 @@
 // Matches an environment's observations with a policy's inputs.
 import { RlwasmError } from '../../errors.js';
+import { axisProblem, hasChannelsLast } from '../axes.js';
 import { sizeOfSpace } from '../spaces.js';
 import { mismatch } from './actions.js';
 
@@ -8,20 +9,6 @@ import { mismatch } from './actions.js';
 
 /** @param {Spec} spec */
 export const observationInputs = (spec) => spec.inputs.filter(({ role }) => role === 'observation');
-
-/**
- * Finds a shape of the right size whose axes are in another order, which nothing else would show.
- * @param {InputSpec} input
- * @param {readonly number[]} shape
- * @returns {string | undefined} the problem
- */
-export function axisProblem(input, shape) {
-  const [given, wanted] = [shape, input.shape].map((dims) => dims.filter((dim) => dim > 1));
-  if (String(given) === String(wanted) || String(given.toSorted()) !== String(wanted.toSorted())) {
-    return undefined;
-  }
-  return `"${input.name}" has the shape [${input.shape}], not [${shape}]. Transpose the observation`;
-}
 
 /**
  * @param {InputSpec} input
@@ -37,9 +24,7 @@ function checkInput(input, space) {
   }
   const problem = space.type === 'box' && axisProblem(input, space.shape);
   if (!problem) return [];
-  const [channels, ...plane] = input.shape;
-  const isChannelsLast = String(space.shape) === String([...plane, channels]);
-  if (input.image?.channelsFirst && isChannelsLast) return [input.name];
+  if (space.type === 'box' && hasChannelsLast(input, space.shape)) return [input.name];
   throw mismatch(problem);
 }
 

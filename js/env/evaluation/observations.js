@@ -2,6 +2,7 @@
 import { RlwasmError } from '../../errors.js';
 import { countNumbers, isList, writeNumbers } from '../../numbers.js';
 import { isPicture, isPixels, readPixels } from '../../pixels.js';
+import { channelsFirst } from '../axes.js';
 import { flatten } from '../spaces.js';
 import { joinedKey, observationInputs } from './observation-space.js';
 
@@ -25,19 +26,6 @@ const badObservation = (problem) => new RlwasmError('BAD_OBSERVATION', problem);
  */
 const joinParts = (value) =>
   Array.isArray(value) ? value.flatMap(joinParts) : Array.from(flatten(value));
-
-/**
- * @param {any} image
- * @param {number} channels
- */
-function channelsFirst(image, channels) {
-  const numbers = /** @type {any} */ (flatten(image));
-  const [moved, plane] = [numbers.slice(), numbers.length / channels];
-  for (let channel = 0; channel < channels; channel++) {
-    for (let i = 0; i < plane; i++) moved[channel * plane + i] = numbers[i * channels + channel];
-  }
-  return moved;
-}
 
 export class ObservationBatch {
   /** @type {Map<string, Column>} each made when its input is first given */
