@@ -217,6 +217,9 @@ export function readReset(result, space) {
   if (isRecord(result) && 'observation' in result) {
     return { observation: result.observation, info: result.info ?? {} };
   }
+  if (isRecord(result) && 'obs' in result && 'info' in result) {
+    return { observation: result.obs, info: result.info ?? {} };
+  }
   const isPair = Array.isArray(result) && result.length === 2 && isRecord(result[1] ?? {});
   return { observation: isPair ? result[0] : result, info: (isPair && result[1]) || {} };
 }
@@ -233,14 +236,15 @@ export function readStep(result) {
     const rest = isRecord(fourth) ? { info: fourth } : { truncated: fourth, info };
     step = { observation, reward, terminated, ...rest };
   }
-  if (step?.observation === undefined || typeof step.reward !== 'number') {
+  const observation = step?.observation ?? step?.obs;
+  if (observation === undefined || typeof step.reward !== 'number') {
     throw new RlwasmError(
       'ENVIRONMENT',
       'step() must give { observation, reward, terminated, truncated, info }, with a number as reward.',
     );
   }
   return {
-    observation: step.observation,
+    observation,
     reward: step.reward,
     terminated: Boolean(step.terminated ?? step.done),
     truncated: Boolean(step.truncated),

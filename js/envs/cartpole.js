@@ -37,6 +37,11 @@ export class CartPole {
     return { observation: new Float32Array(this.state), info: {} };
   }
 
+  /** A new one, to be reset before use. */
+  clone() {
+    return new /** @type {typeof CartPole} */ (this.constructor)();
+  }
+
   /** @param {number | ArrayLike<number>} action */
   step(action) {
     const choice = typeof action === 'number' ? action : action?.[0];

@@ -30,6 +30,11 @@ export class Pendulum {
     return { observation: this.#observe(), info: {} };
   }
 
+  /** A new one, to be reset before use. */
+  clone() {
+    return new /** @type {typeof Pendulum} */ (this.constructor)();
+  }
+
   /** @param {number | ArrayLike<number>} action */
   step(action) {
     const torque = within(typeof action === 'number' ? action : action?.[0], MAX_TORQUE);

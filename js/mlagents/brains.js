@@ -63,13 +63,16 @@ export function toBehaviorSpec(name, behavior) {
     const discreteBranches = [...(branches ?? [])];
     return { observations: observationInputs(spec), continuousSize: continuous, discreteBranches };
   }
-  const { observations, continuousSize = 0, discreteBranches = [] } = spec;
+  // ML-Agents' own BehaviorSpec has observationSpecs and actionSpec.
+  const observations = spec.observations ?? spec.observationSpecs;
+  const actions = Object(spec.actionSpec ?? spec);
+  const { continuousSize = 0, discreteBranches = [] } = actions;
   const valid =
     Array.isArray(observations) &&
     observations.every((observation) => areSizes(observation?.shape)) &&
     areSizes([continuousSize]) &&
     areSizes(discreteBranches) &&
-    ('continuousSize' in spec || 'discreteBranches' in spec);
+    ('continuousSize' in actions || 'discreteBranches' in actions);
   if (valid) return { observations, continuousSize, discreteBranches };
   throw new RlwasmError(
     'BAD_ARGUMENT',

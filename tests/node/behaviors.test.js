@@ -150,3 +150,8 @@ test('behaviours without a fitting policy, and repeated ids, are refused', () =>
   assert.throws(() => agents.act('walker', [1, 1], new Float32Array(10)), /occurs twice/);
   assert.throws(() => agents.act('walker', [1, 2], new Float32Array(5)), { name: 'RlwasmError' });
 });
+
+test("a spec may be shaped like ML-Agents' BehaviorSpec", () => {
+  const spec = { observationSpecs: walker.observations, actionSpec: { continuousSize: 2 } };
+  assert.deepEqual(toBrainParameters('walker', spec), toBrainParameters('walker', walker));
+});

@@ -83,7 +83,7 @@ class Player {
     this.source = source;
     this.plan = plan;
     this.channel = channel;
-    this.capacity = source.borrowed ? 1 : plan.envs;
+    this.capacity = plan.envs;
     this.agents = policy.agents(this.capacity, { sample: plan.sample });
     this.batch = new ObservationBatch(policy.spec, this.capacity);
     this.buffers = actionBuffers(policy.spec.action, this.capacity);
@@ -148,7 +148,7 @@ class Player {
   async #addEnv() {
     const env = await this.source.create();
     if (this.#envs.has(env)) {
-      // The factory hands out one shared object, which can only play one episode at a time.
+      // The source has no more objects, and each can only play one episode at a time.
       this.capacity = this.#envs.size;
       return false;
     }

@@ -5,9 +5,9 @@ import { locate } from '../../source.js';
 /** @import { Environment } from '../spaces.js' */
 
 /**
- * A factory, a class, one environment, or a module (or its path or URL) that exports one of these.
+ * A factory, a class, one environment, a list of them, or a module (or its path or URL) that exports one of these.
  * @typedef {((options?: any) => Environment | Promise<Environment>)
- *   | (new (options?: any) => Environment) | Environment | { default: unknown } | string | URL
+ *   | (new (options?: any) => Environment) | Environment | Environment[] | { default: unknown } | string | URL
  * } EnvironmentSource
  */
 
@@ -30,19 +30,23 @@ async function importModule(url) {
   try {
     return await import(/* @vite-ignore */ /* webpackIgnore: true */ url);
   } catch (cause) {
-    const message = `Cannot import the environment ${url}: ${messageOf(cause)}`;
+    const isModuleSyntax =
+      cause instanceof SyntaxError && /\b(export|import)\b/.test(cause.message);
+    const cure = isModuleSyntax ? '. Name it .mjs, or set "type": "module" in package.json.' : '';
+    const message = `Cannot import the environment ${url}: ${messageOf(cause)}${cure}`;
     throw new RlwasmError('ENVIRONMENT', message, { cause });
   }
 }
 
 /**
  * @param {any} found
- * @returns {Function | Environment}
+ * @returns {Function | Environment | Environment[]}
  */
 function mainExport(found) {
   // Twice, for a module that a compiler turned into CommonJS.
   const main = found?.default?.default ?? found?.default ?? found;
   if (typeof main === 'function' || isEnvironment(main)) return main;
+  if (Array.isArray(main) && main.length > 0 && main.every(isEnvironment)) return main;
   const candidates = Object.values(main ?? {}).filter(
     (value) => typeof value === 'function' || isEnvironment(value),
   );
@@ -59,12 +63,16 @@ function mainExport(found) {
  * @param {EnvironmentSource} source
  * @param {unknown} options
  * @returns {Promise<{ create: () => Promise<Environment>, borrowed: boolean }>} `borrowed` means
- *   that there is one environment, which is its owner's to close
+ *   that the environments were given ready made, and are their owner's to close
  */
 export async function openSource(source, options) {
   const url = moduleUrl(source);
   const main = /** @type {any} */ (mainExport(await (url ? importModule(url) : source)));
-  if (typeof main !== 'function') return { create: async () => main, borrowed: true };
+  if (typeof main !== 'function') {
+    const given = [main].flat();
+    let next = 0;
+    return { create: async () => given[next++ % given.length], borrowed: true };
+  }
   const create = async () => {
     let env;
     try {
