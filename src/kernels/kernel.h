@@ -58,8 +58,8 @@ rlw_kernel rlw_run_noise, rlw_run_view, rlw_run_concat, rlw_run_take, rlw_run_un
 rlw_preparer rlw_prepare_view, rlw_prepare_elementwise, rlw_prepare_matmul, rlw_prepare_dense,
     rlw_prepare_dense_int16, rlw_prepare_conv;
 
-// `out` may be `x`. Returns faults.
-uint32_t rlw_map(const rlw_function *function, const float *x, float *out, uint32_t count);
+// `out` may be `in`. Returns faults.
+uint32_t rlw_map(const rlw_function *function, const float *in, float *out, uint32_t count);
 // Reads no further than `count`.
 bool rlw_all_finite(const float *x, uint32_t count);
 uint64_t rlw_stream_key(uint64_t seed, uint32_t stream);
