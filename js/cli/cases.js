@@ -1,7 +1,6 @@
 // Finds a policy's observations and expected actions among the arrays of an .npz file.
-import { axisProblem, channelsFirst, hasChannelsLast } from '../env/axes.js';
+import { axisProblem, orderRows } from '../env/axes.js';
 import { RlwasmError } from '../errors.js';
-import { isPixels } from '../pixels.js';
 import { readSource } from '../source.js';
 import { readNpz } from './npy.js';
 
@@ -81,24 +80,6 @@ function findObservations(spec, { find, lacks }) {
 }
 
 /**
- * Moves channels to the front in place, as Stable-Baselines3's `predict` does for saved images.
- * @param {Spec['inputs'][number]} input
- * @param {Named} array
- */
-function orderAxes(input, array) {
-  const shape = array.shape.slice(-input.shape.length);
-  if (hasChannelsLast(input, shape)) {
-    if (isPixels(input, array.data.subarray(0, input.size), 1)) return;
-    for (let at = 0; at < array.data.length; at += input.size) {
-      array.data.set(channelsFirst(array.data.subarray(at, at + input.size), input.shape[0]), at);
-    }
-    return;
-  }
-  const problem = axisProblem(input, shape);
-  if (problem) throw new RlwasmError('MISMATCH', `The policy's input ${problem}.`);
-}
-
-/**
  * @param {string} path
  * @param {Spec} spec
  */
@@ -108,7 +89,11 @@ export async function readCases(path, spec) {
   const observations = findObservations(spec, arrays);
   for (const input of spec.inputs) {
     const array = observations.get(input.name);
-    if (array) orderAxes(input, array);
+    if (!array) continue;
+    const shape = array.shape.slice(-input.shape.length);
+    const problem = axisProblem(input, shape);
+    if (problem) throw new RlwasmError('MISMATCH', `The policy's input ${problem}.`);
+    orderRows(input, shape, array.data);
   }
   const parts = /** @type {const} */ (['continuous', 'discrete']).filter(
     (part) => spec.action[part],

@@ -1,7 +1,6 @@
 import { checkOptions, RlwasmError } from '../errors.js';
-import { isPixels } from '../pixels.js';
 import { assignedSpace, attempt, treeOf } from './assigned-space.js';
-import { axisProblem, channelsFirst, hasChannelsLast } from './axes.js';
+import { axisProblem, orderAxes } from './axes.js';
 import { findLatent } from './latent.js';
 import { createWrapper, mapParts, spaceOf } from './wrapper.js';
 
@@ -81,14 +80,11 @@ export function encodeObservations(env, encoder, options = {}) {
       : accessorsOf(innerSpace, chosen);
   const assign = options.assign ?? defaults.assign;
   const shape = attempt(() => defaults.select(treeOf(innerSpace)).shape).value ?? [];
-  const isChannelsLast = hasChannelsLast(input, shape);
-  const problem = !isChannelsLast && axisProblem(input, shape);
+  const problem = axisProblem(input, shape);
   if (problem) throw new RlwasmError('MISMATCH', `The encoder's input ${problem}.`);
   /** @param {any} observation */
   const convert = (observation) => {
-    let part = defaults.select(observation);
-    // Pixels have their channels last anyway, and the encoder knows it.
-    if (isChannelsLast && !isPixels(input, part, 1)) part = channelsFirst(part, input.shape[0]);
+    const part = orderAxes(input, shape, defaults.select(observation));
     const values = encoder.run({ [input.name]: part })[output.name];
     if (values.length !== output.size) {
       throw new RlwasmError(

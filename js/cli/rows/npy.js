@@ -1,5 +1,5 @@
 // Observations in an .npy file, one along its first axis.
-import { axisProblem } from '../../env/axes.js';
+import { axisProblem, orderRows } from '../../env/axes.js';
 import { observationInputs } from '../../env/evaluation/observation-space.js';
 import { RlwasmError } from '../../errors.js';
 import { countOf, cutOff, openNpyParser } from '../npy.js';
@@ -39,7 +39,7 @@ function byteReader(chunks) {
 /**
  * @param {ReadOptions['spec']} spec
  * @param {import('../npy.js').NpyHeader} header
- * @returns {{ count: number, width: number }}
+ * @returns {{ count: number, width: number, dims: number[] }}
  */
 function layoutOf(spec, { shape, dtype }) {
   const inputs = observationInputs(spec);
@@ -57,7 +57,7 @@ function layoutOf(spec, { shape, dtype }) {
     if (count === 1 && dims === shape && shape.length > inputs[0].shape.length) break;
     const problem = inputs.length === 1 && axisProblem(inputs[0], dims);
     if (problem) throw new RlwasmError('MISMATCH', `${problem}.`);
-    return { count, width };
+    return { count, width, dims };
   }
   throw new RlwasmError(
     'MISMATCH',
@@ -75,7 +75,8 @@ export async function* npyBatches(chunks, { spec, capacity }) {
   const start = await reader.take(HEADER_BYTES);
   const header = parse(start);
   reader.giveBack(start.subarray(header.offset));
-  const { count, width } = layoutOf(spec, header);
+  const { count, width, dims } = layoutOf(spec, header);
+  const inputs = observationInputs(spec);
   const rowBytes = width * header.itemSize;
   if (header.fortran && count * rowBytes > MAX_FORTRAN_BYTES) {
     const message =
@@ -90,6 +91,7 @@ export async function* npyBatches(chunks, { spec, capacity }) {
     const bytes = await reader.take(rows * rowBytes);
     if (bytes.length < rows * rowBytes) throw cutOff(header, first * rowBytes + bytes.length);
     const numbers = header.decode(bytes, header.fortran ? header.shape : [rows * width]);
+    if (inputs.length === 1) orderRows(inputs[0], dims, numbers);
     for (let at = 0; at < rows; at += capacity) {
       const placeOf = (/** @type {number} */ row) => `Row ${first + at + row} (from 0)`;
       yield flatBatch(numbers.subarray(at * width), width, Math.min(capacity, rows - at), placeOf);

@@ -163,7 +163,7 @@ class Player {
     const { spec } = this.policy;
     const observations = observationSpace && readSpace(observationSpace, 'observationSpace');
     const actions = actionSpace && readSpace(actionSpace, 'actionSpace');
-    if (observations) this.batch.channelsLast = checkObservationSpace(spec, observations);
+    if (observations) this.batch.shapes = new Map(checkObservationSpace(spec, observations));
     if (actions) this.channel.listener({ warnings: checkActionSpace(spec.action, actions) });
     this.#observationSpace = observations;
     this.#actionOf = actionReader(spec.action, actions);

@@ -1,6 +1,6 @@
 // Matches an environment's observations with a policy's inputs.
 import { RlwasmError } from '../../errors.js';
-import { axisProblem, hasChannelsLast } from '../axes.js';
+import { axisProblem } from '../axes.js';
 import { sizeOfSpace } from '../spaces.js';
 import { mismatch } from './actions.js';
 
@@ -13,7 +13,7 @@ export const observationInputs = (spec) => spec.inputs.filter(({ role }) => role
 /**
  * @param {InputSpec} input
  * @param {Space} space
- * @returns {string[]} the input's name, if it is an image whose channels must move to the front
+ * @returns {[string, number[]][]} the input's name and the space's shape, if it has one
  */
 function checkInput(input, space) {
   const isIndex = input.kind === 'one-hot' && space.type === 'discrete';
@@ -22,10 +22,10 @@ function checkInput(input, space) {
   if (size !== input.size && !input.image) {
     throw mismatch(`"${input.name}" takes ${input.size} values, but the environment has ${size}`);
   }
-  const problem = space.type === 'box' && axisProblem(input, space.shape);
-  if (!problem) return [];
-  if (space.type === 'box' && hasChannelsLast(input, space.shape)) return [input.name];
-  throw mismatch(problem);
+  if (space.type !== 'box') return [];
+  const problem = axisProblem(input, space.shape);
+  if (problem) throw mismatch(problem);
+  return [[input.name, space.shape]];
 }
 
 /**
@@ -50,7 +50,7 @@ export function joinedKey(spec, keys) {
 /**
  * @param {Spec} spec
  * @param {Space} space
- * @returns {string[]} the images that come with channels last, to a policy that has them first
+ * @returns {[string, number[]][]} the shapes in which inputs come, by name
  */
 export function checkObservationSpace(spec, space) {
   const inputs = observationInputs(spec);

@@ -2,7 +2,7 @@
 import { RlwasmError } from '../../errors.js';
 import { countNumbers, isList, writeNumbers } from '../../numbers.js';
 import { isPicture, isPixels, readPixels } from '../../pixels.js';
-import { channelsFirst } from '../axes.js';
+import { orderAxes } from '../axes.js';
 import { flatten } from '../spaces.js';
 import { joinedKey, observationInputs } from './observation-space.js';
 
@@ -30,8 +30,8 @@ const joinParts = (value) =>
 export class ObservationBatch {
   /** @type {Map<string, Column>} each made when its input is first given */
   columns = new Map();
-  /** @type {string[]} images whose channels must move to the front */
-  channelsLast = [];
+  /** @type {Map<string, number[]>} the shapes that the environment declares, by input name */
+  shapes = new Map();
   #spec;
   #capacity;
   #inputs;
@@ -99,15 +99,16 @@ export class ObservationBatch {
   /**
    * @param {number} row
    * @param {Input} input
-   * @param {any} value
+   * @param {any} given
    */
-  #store(row, input, value) {
+  #store(row, input, given) {
     const { name, size, kind, image } = input;
+    const value = image ? orderAxes(input, this.shapes.get(name), given) : given;
     if (image && isPixels(input, value, 1)) {
       const [pixels] = readPixels(input, value, 1).pieces;
       return this.#storeBytes(row, input, pixels, { width: image.width, height: image.height });
     }
-    let numbers = this.channelsLast.includes(name) ? channelsFirst(value, input.shape[0]) : value;
+    let numbers = value;
     if (image && numbers instanceof Uint8Array) return this.#storeBytes(row, input, numbers);
     if (countNumbers(numbers) !== size) numbers = joinParts(numbers);
     const count = countNumbers(numbers);
