@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { loadPolicy } from 'rlwasm';
+import { createBuilder } from 'rlwasm/build';
 import { encodeObservations, evaluate, normalizeEnv } from 'rlwasm/env';
 import { CartPole } from 'rlwasm/envs/cartpole';
 import { Pendulum } from 'rlwasm/envs/pendulum';
@@ -80,4 +81,13 @@ test("an image's axes are put in the encoder's order, or refused", async () => {
   assert.deepEqual(encode([height, width, channels], packed), expected);
   assert.deepEqual(encode([height, width, channels], Uint8Array.from(packed)), expected);
   assert.throws(() => encode([height, channels, width], packed), { code: 'MISMATCH' });
+});
+
+test('a goal environment needs no spaces, though a part is named observation', async () => {
+  const net = await createBuilder();
+  net.output('action', net.add(net.input('observation', 1), net.input('goal', 1)));
+  const policy = await loadPolicy(net.finish(), { action: 'action' });
+  const state = { observation: [2], goal: [3] };
+  const env = { reset: () => state, step: ([sum]) => [state, sum, true] };
+  assert.equal((await evaluate(policy, env)).meanReturn, 5);
 });

@@ -3,7 +3,7 @@ import { RlwasmError, messageOf } from '../../errors.js';
 import { readReset, readSpace, readStep } from '../spaces.js';
 import { actionBuffers, actionReader, checkActionSpace } from './actions.js';
 import { Extremes } from './extremes.js';
-import { checkObservationSpace } from './observation-space.js';
+import { checkObservationSpace, observationInputs } from './observation-space.js';
 import { ObservationBatch } from './observations.js';
 import { openSource } from './source.js';
 import { TrajectoryRecorder } from './trajectory.js';
@@ -187,8 +187,18 @@ class Player {
     this.#attempt(
       row,
       () => env.reset(seed),
-      (result) => this.#observe(row, readReset(result, this.#observationSpace)),
+      (result) => this.#observe(row, this.#readReset(result)),
     );
+  }
+
+  /**
+   * A goal environment's observation has a part named `observation`, as a reset's result does.
+   * @param {any} result
+   */
+  #readReset(result) {
+    const inputs = observationInputs(this.policy.spec);
+    const isBare = inputs.length > 1 && inputs.every(({ name }) => name in Object(result));
+    return isBare ? { observation: result, info: {} } : readReset(result, this.#observationSpace);
   }
 
   /**
