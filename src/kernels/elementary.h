@@ -1,4 +1,5 @@
-// Our own exp, log and tanh, because a host's may differ in the last bit. Each is within a few ulp.
+// Our own exp, log and tanh, because a host's may differ in the last bit. tests/c/test_functions.c
+// holds each one's bound on its error.
 #ifndef RLW_KERNELS_ELEMENTARY_H
 #define RLW_KERNELS_ELEMENTARY_H
 

@@ -40,13 +40,15 @@ void rlw_run_pool(const rlw_node *node, const void *prepared, rlw_frame *frame, 
         const v128_t count = v_all((float)rlw_max(rows.count * columns.count, 1));
         for (size_t channel = 0; channel < channels; channel += RLW_LANES) {
           v128_t result = v_all(is_max ? -INFINITY : 0);
+          v128_t any_nan = v_all(0);
           for (size_t row = 0; row < rows.count; row++) {
             for (size_t column = 0; column < columns.count; column++) {
               const v128_t pixel = v_load(corner + row * down + column * across + channel);
               result = is_max ? v_max(pixel, result) : v_add(pixel, result);
+              any_nan = wasm_v128_or(any_nan, wasm_f32x4_ne(pixel, pixel));
             }
           }
-          v_store(out + channel, is_max ? result : v_div(result, count));
+          v_store(out + channel, is_max ? wasm_v128_or(result, any_nan) : v_div(result, count));
         }
       }
     }

@@ -214,3 +214,12 @@ test('an ONNX encoder composes with a policy', needsShared, async () => {
   const { inputs, outputs } = readCases(shared('vae/encoder48.cases.safetensors')).row(1);
   assertClose(whole.act(inputs), outputs.mean_logvar.slice(0, 32));
 });
+
+test('max pooling keeps a NaN that arises in the network', async () => {
+  const builder = await createBuilder();
+  const roots = builder.apply('sqrt', builder.input('x', [2, 2, 1]));
+  builder.action({ continuous: builder.pool('max', roots, { size: 2 }) });
+  const policy = await loadPolicy(builder.finish());
+  assert.deepEqual([...policy.act([1, 9, 4, 0])], [3]);
+  assert.throws(() => policy.act([-1, 9, 4, 0]), { code: 'NUMERIC' });
+});
