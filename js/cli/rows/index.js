@@ -60,10 +60,14 @@ export async function openObservations(path, options) {
   }
   let bytesRead = start.length;
   async function* chunks() {
-    yield start;
-    for await (const chunk of source) {
-      bytesRead += chunk.length;
-      yield chunk;
+    try {
+      yield start;
+      for await (const chunk of source) {
+        bytesRead += chunk.length;
+        yield chunk;
+      }
+    } finally {
+      stream.destroy();
     }
   }
   const format = formatOf(start, path);
