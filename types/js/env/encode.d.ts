@@ -7,7 +7,7 @@ export type PartOptions = {
     select?: string | number | ((observation: any) => any);
     /**
      * makes the new observation of the
-     * whole old one and the latent, and is also called once with their spaces. By default the latent
+     * whole old one and the latent, and is first tried on their spaces and on zeros. By default the latent
      * replaces the part that a key selects, or else the whole observation
      */
     assign?: (observation: any, latent: any) => any;

@@ -18,16 +18,13 @@ export type LatentOptions = {
 /**
  * @param {{ inputs: readonly any[], outputs: readonly any[] }} spec the encoder's
  * @param {LatentOptions} options
- * @returns {{ input: { name: string, size: number }, outputIndex: number, size: number }}
+ * @returns {{ input: import('../spec.js').InputSpec, outputIndex: number, size: number }}
  */
 export declare function findLatent(spec: {
     inputs: readonly any[];
     outputs: readonly any[];
 }, { latentSize, output: wanted }: LatentOptions): {
-    input: {
-        name: string;
-        size: number;
-    };
+    input: import('../spec.js').InputSpec;
     outputIndex: number;
     size: number;
 };

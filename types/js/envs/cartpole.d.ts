@@ -18,6 +18,8 @@ export declare class CartPole {
         observation: Float32Array<ArrayBuffer>;
         info: {};
     };
+    /** A new one, to be reset before use. */
+    clone(): CartPole;
     /** @param {number | ArrayLike<number>} action */
     step(action: number | ArrayLike<number>): {
         observation: Float32Array<ArrayBuffer>;

@@ -20,6 +20,8 @@ export declare class Pendulum {
         observation: Float32Array<ArrayBuffer>;
         info: {};
     };
+    /** A new one, to be reset before use. */
+    clone(): Pendulum;
     /** @param {number | ArrayLike<number>} action */
     step(action: number | ArrayLike<number>): {
         observation: Float32Array<ArrayBuffer>;

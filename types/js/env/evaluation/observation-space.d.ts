@@ -5,13 +5,6 @@ import type { Space } from '../spaces.js';
 /** @param {Spec} spec */
 export declare const observationInputs: (spec: Spec) => InputSpec[];
 /**
- * Finds a shape of the right size whose axes are in another order, which nothing else would show.
- * @param {InputSpec} input
- * @param {readonly number[]} shape
- * @returns {string | undefined} the problem
- */
-export declare function axisProblem(input: InputSpec, shape: readonly number[]): string | undefined;
-/**
  * The entry that holds all observations end to end, if the keys are not the policy's input names.
  * @param {Spec} spec
  * @param {string[]} keys
@@ -20,6 +13,6 @@ export declare function joinedKey(spec: Spec, keys: string[]): string | undefine
 /**
  * @param {Spec} spec
  * @param {Space} space
- * @returns {string[]} the images that come with channels last, to a policy that has them first
+ * @returns {[string, number[]][]} the shapes in which inputs come, by name
  */
-export declare function checkObservationSpace(spec: Spec, space: Space): string[];
+export declare function checkObservationSpace(spec: Spec, space: Space): [string, number[]][];

@@ -21,8 +21,8 @@ export declare class ObservationBatch {
     #private;
     /** @type {Map<string, Column>} each made when its input is first given */
     columns: Map<string, Column>;
-    /** @type {string[]} images whose channels must move to the front */
-    channelsLast: string[];
+    /** @type {Map<string, number[]>} the shapes that the environment declares, by input name */
+    shapes: Map<string, number[]>;
     /**
      * @param {Spec} spec
      * @param {number} capacity rows

@@ -1,5 +1,5 @@
 import type { Environment } from '../spaces.js';
-export type EnvironmentSource = ((options?: any) => Environment | Promise<Environment>) | (new (options?: any) => Environment) | Environment | {
+export type EnvironmentSource = ((options?: any) => Environment | Promise<Environment>) | (new (options?: any) => Environment) | Environment | Environment[] | {
     default: unknown;
 } | string | URL;
 /** @param {EnvironmentSource} source */
@@ -8,7 +8,7 @@ export declare const moduleUrl: (source: EnvironmentSource) => string | undefine
  * @param {EnvironmentSource} source
  * @param {unknown} options
  * @returns {Promise<{ create: () => Promise<Environment>, borrowed: boolean }>} `borrowed` means
- *   that there is one environment, which is its owner's to close
+ *   that the environments were given ready made, and are their owner's to close
  */
 export declare function openSource(source: EnvironmentSource, options: unknown): Promise<{
     create: () => Promise<Environment>;
