@@ -4,7 +4,7 @@
 #include "builder/builder.h"
 
 // Computed constants may take this much, plus a multiple of what the caller handed in.
-enum { DERIVED_ALLOWANCE = 48 << 20, DERIVED_MULTIPLE = 8 };
+enum { DERIVED_ALLOWANCE = 6 << 20, DERIVED_MULTIPLE = 8 };
 
 const rlw_node *rlw_node_of(const rlw_builder *builder, rlw_value value) {
   static const rlw_node empty = {.op = RLW_OP_COUNT, .size = 1};
@@ -73,7 +73,7 @@ void *rlw_derive(rlw_builder *builder, uint64_t count, size_t element_size) {
   if (builder->derived_bytes > DERIVED_ALLOWANCE + DERIVED_MULTIPLE * builder->given_bytes) {
     rlw_builder_fail(builder, RLW_TOO_LARGE,
                      "The graph computes %llu bytes of constants from %llu, which is past the "
-                     "limit of 48 MiB plus eight times as many.",
+                     "limit of 6 MiB plus eight times as many.",
                      (unsigned long long)builder->derived_bytes,
                      (unsigned long long)builder->given_bytes);
   }

@@ -4,7 +4,7 @@
 
 #include "import/onnx/policy.h"
 
-enum { NEWEST_OPSET = 28, WORK_ALLOWANCE = 32 << 20, WORK_PER_BYTE = 64 };
+enum { NEWEST_OPSET = 28, WORK_ALLOWANCE = 8 << 20, WORK_PER_BYTE = 64 };
 
 static rlw_status check_opset(const rlw_onnx_model *model, rlw_error *error) {
   if (model->opset > NEWEST_OPSET) {

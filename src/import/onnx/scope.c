@@ -21,7 +21,7 @@ bool onnx_spend(onnx_import *import, uint64_t work) {
   if (import->work > import->work_limit) {
     rlw_builder_fail(
         import->builder, RLW_TOO_LARGE,
-        "This ONNX model expands to more than the limit of 32 MiB plus 64 times its size.");
+        "This ONNX model expands to more than the limit of 8 MiB plus 64 times its size.");
   }
   return rlw_builder_error(import->builder) == NULL;
 }

@@ -1,0 +1,58 @@
+// A small file that asks for a great deal is refused before the process has taken 256 MB.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { test } from 'node:test';
+import { zipSync } from 'fflate';
+import { model, node, tensor } from '../helpers/onnx.js';
+
+const LOAD_STANDARD_INPUT = `
+  import { buffer } from 'node:stream/consumers';
+  import { loadPolicy } from ${JSON.stringify(new URL('../../js/index.js', import.meta.url))};
+  const file = await buffer(process.stdin);
+  const code = await loadPolicy(file).then(() => 'loaded', (error) => error.code);
+  console.log(JSON.stringify({ code, megabytes: process.resourceUsage().maxRSS / 1024 }));`;
+
+const integers = (name, ...numbers) =>
+  tensor(name, [numbers.length], BigInt64Array.from(numbers, BigInt));
+const onnx = (nodes, tensors = [], shape = [1, 1]) =>
+  model({ nodes, tensors, inputs: { x: shape }, outputs: ['y'] });
+const doubling = (first) =>
+  Array.from({ length: 40 }, (_, i) => {
+    const from = i === 0 ? first : `d${i}`;
+    return node('Concat', [from, from], [`d${i + 1}`], { axis: 1 });
+  });
+const one = tensor('one', [1, 1], Float32Array.of(1));
+
+function zipClaiming(size) {
+  const zip = Buffer.from(zipSync({ data: Buffer.from('{}'), 'policy.pth': Buffer.alloc(999) }));
+  zip.writeUInt32LE(size, zip.lastIndexOf('PK\x01\x02') + 24);
+  return zip;
+}
+
+const FILES = {
+  'filled weights': onnx(
+    [node('ConstantOfShape', ['s'], ['w']), node('MatMul', ['x', 'w'], ['y'])],
+    [integers('s', 1, 2 ** 26)],
+  ),
+  'an expanded input': onnx([node('Expand', ['x', 's'], ['y'])], [integers('s', 8192, 8192)]),
+  'a doubling input': onnx([...doubling('x'), node('Relu', ['d40'], ['y'])]),
+  'a doubling constant': onnx([...doubling('one'), node('Add', ['x', 'd40'], ['y'])], [one]),
+  'a vast input': onnx([node('Relu', ['x'], ['y'])], [], [1, 2 ** 26]),
+  'narrow weights, which packing pads': onnx(
+    [node('Expand', ['one', 's'], ['w']), node('MatMul', ['x', 'w'], ['y'])],
+    [one, integers('s', 2 ** 23, 1)],
+    [1, 2 ** 23],
+  ),
+  'a zip member just within the limit': zipClaiming(2 ** 28 - 99),
+  'a pickled string': Buffer.from('\x80\x04\x8e\0\0\0\x0f\0\0\0\0abc.', 'latin1'),
+};
+
+for (const [name, file] of Object.entries(FILES)) {
+  test(`${name} is refused in little memory`, () => {
+    assert.ok(file.length < 4096);
+    const args = ['--input-type=module', '--eval', LOAD_STANDARD_INPUT];
+    const { code, megabytes } = JSON.parse(execFileSync(process.execPath, args, { input: file }));
+    assert.match(code, /TOO_LARGE|BAD_FILE/);
+    assert.ok(megabytes < 256, `${megabytes} MB`);
+  });
+}
