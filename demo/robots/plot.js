@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
-import { themeColor } from './theme.js';
+import { AXIS, themeColor } from './theme.js';
 
 /** A chart of the last few seconds, which scrolls as rows are pushed. */
 class ScrollingPlot {
@@ -25,13 +25,6 @@ class ScrollingPlot {
     this.#seconds = seconds;
     this.#columns = Array.from({ length: 1 + series.length }, () => /** @type {number[]} */ ([]));
     /** @type {uPlot.Axis} */
-    const axis = {
-      stroke: () => themeColor('muted'),
-      font: '10px "Inter Variable", system-ui, sans-serif',
-      grid: { stroke: () => themeColor('inset'), width: 1 },
-      ticks: { show: false },
-      gap: 3,
-    };
     /** @type {uPlot.Options} */
     const options = {
       width: host.clientWidth,
@@ -48,8 +41,8 @@ class ScrollingPlot {
         y: scale,
       },
       axes: [
-        { ...axis, size: 16, values: (_chart, times) => times.map((time) => `${time} s`) },
-        { ...axis, ...side },
+        { ...AXIS, size: 16, values: (_chart, times) => times.map((time) => `${time} s`) },
+        { ...AXIS, ...side },
       ],
       series: [{}, ...series.map((line) => ({ points: { show: false }, ...line }))],
     };

@@ -9,3 +9,12 @@ export function followTheme(repaint, signal) {
   scheme.addEventListener('change', repaint, { signal });
   repaint();
 }
+
+/** The style that every chart's axes share. */
+export const AXIS = {
+  stroke: () => themeColor('muted'),
+  font: '10px "Inter Variable", system-ui, sans-serif',
+  grid: { stroke: () => themeColor('inset'), width: 1 },
+  ticks: { show: false },
+  gap: 3,
+};

@@ -2,7 +2,7 @@
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import { create } from '../dom.js';
-import { followTheme, themeColor } from '../robots/theme.js';
+import { AXIS, followTheme, themeColor } from '../robots/theme.js';
 
 /** How many steps the action charts show. They turn the page when the marker leaves it. */
 const PAGE_STEPS = 120;
@@ -11,13 +11,6 @@ const WHOLE_NUMBERS = Array.from({ length: 10 }, (_, i) =>
 ).flat();
 
 /** @type {uPlot.Axis} */
-const AXIS = {
-  stroke: () => themeColor('muted'),
-  font: '10px "Inter Variable", system-ui, sans-serif',
-  grid: { stroke: () => themeColor('inset'), width: 1 },
-  ticks: { show: false },
-  gap: 3,
-};
 
 export class Charts {
   #steps;
